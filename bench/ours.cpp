@@ -1,0 +1,243 @@
+// libcanon's side of each operation, through the shared library's C API wherever that has the job.
+#include <canon/canon.h>
+#include <canon/canon.hpp>
+
+#include "order.hpp"
+
+namespace bench {
+
+std::string value_of_text(std::string_view text) {
+  return std::string(canon::as_chars(*canon::from_text(text)));
+}
+std::string loose_value_of_text(std::string_view text) {
+  return *canon::jcs_text(text, canon::Ints::rounded);
+}
+std::string loose_value_of_bytes(std::string_view bytes) {
+  return *canon::jcs(canon::as_bytes(bytes), canon::Ints::rounded);
+}
+
+namespace ours {
+namespace {
+
+auto new_context() {
+  return std::shared_ptr<canon_context>(canon_context_new(), canon_context_free);
+}
+
+void require(canon_status status) {
+  if (status != CANON_OK) throw canon::Exception({static_cast<canon::Status>(status)});
+}
+
+std::string_view chars(canon_bytes bytes) { return canon::as_chars({bytes.data, bytes.size}); }
+
+canon_view view_of(std::string_view bytes) {
+  canon_view view;
+  require(canon_view_of(bytes.data(), bytes.size(), &view, nullptr));
+  return view;
+}
+
+// For canon_from_text and the functions like it.
+template <auto Convert>
+auto converter(const Documents& documents, std::uint32_t flags) {
+  return [&documents, flags, context = new_context()](std::size_t index) {
+    const std::string_view document = documents[index];
+    canon_bytes out;
+    require(Convert(context.get(), document.data(), document.size(), flags, &out, nullptr));
+    return chars(out);
+  };
+}
+
+template <class T>
+Job encode_each(const Input& input, std::vector<T> documents) {
+  auto step = [all = std::move(documents), writer = canon::Writer()](std::size_t index) mutable {
+    writer.reset();
+    return canon::as_chars(writer.value(all[index]).finish()->bytes());
+  };
+  return make_job(input, std::move(step), loose_value_of_bytes);
+}
+
+canon::Value decoded(std::string_view bytes) { return *canon::decode(canon::as_bytes(bytes)); }
+
+// Makes the value that starts at `next` as a program would, by edits, and steps past it.
+canon::Value built(const Call*& next) {
+  const Call& call = *next++;
+  canon::Value tree;
+  switch (call.to) {
+    case Call::To::boolean: return call.integer != 0;
+    case Call::To::integer: return call.integer;
+    case Call::To::floating: return call.floating;
+    case Call::To::string: return std::string_view(call.chars, call.size);
+    case Call::To::begin_array:
+      tree = canon::Value::array();
+      while (next->to != Call::To::end_array) tree.push_back(built(next));
+      break;
+    case Call::To::begin_map:
+      tree = canon::Value::map();
+      while (next->to != Call::To::end_map) {
+        const Call& key = *next++;
+        tree[std::string_view(key.chars, key.size)] = built(next);
+      }
+      break;
+    default: return nullptr;
+  }
+  ++next;
+  return tree;
+}
+
+void replay(const Call& call, canon_writer* writer) {
+  switch (call.to) {
+    case Call::To::null: canon_write_null(writer); break;
+    case Call::To::boolean: canon_write_bool(writer, call.integer != 0); break;
+    case Call::To::integer: canon_write_int(writer, call.integer); break;
+    case Call::To::floating: canon_write_float(writer, call.floating); break;
+    case Call::To::string: canon_write_string(writer, call.chars, call.size); break;
+    case Call::To::key: canon_write_key(writer, call.chars, call.size); break;
+    case Call::To::begin_array: canon_write_begin_array(writer); break;
+    case Call::To::end_array: canon_write_end_array(writer); break;
+    case Call::To::begin_map: canon_write_begin_map(writer); break;
+    case Call::To::end_map: canon_write_end_map(writer); break;
+  }
+}
+
+// The document with its very last value changed, which is the farthest to look for.
+struct Edited {
+  std::string bytes;
+  std::string path;
+};
+
+Edited edited(const Input& input) {
+  canon::Value tree = decoded(input.bytes[0]);
+  canon::Value* last = &tree;
+  while (const std::size_t count = last->count().value_or(0)) {
+    if (last->kind() == canon::Kind::array) {
+      last = &(*last)[count - 1];
+    } else {
+      std::string key;
+      for (const canon::Value::Member member : *last->entries()) key = member.key;
+      last = &(*last)[key];
+    }
+  }
+  *last = canon::Value::bytes({});  // no JSON has it
+  const canon::Buffer bytes = *canon::encode(tree);
+  const auto changes =
+      *canon::diff(*canon::view(canon::as_bytes(input.bytes[0])), *canon::view(bytes));
+  return {std::string(canon::as_chars(bytes)), changes.at(0).path};
+}
+
+}  // namespace
+
+Job from_text(const Input& input) {
+  return make_job(input, converter<canon_from_text>(input.text, 0), kAsIs);
+}
+
+Job to_text(const Input& input) {
+  return make_job(input, converter<canon_to_text>(input.bytes, 0), value_of_text);
+}
+
+Job jcs(const Input& input) {
+  return make_job(input, converter<canon_format>(input.text, CANON_JCS | CANON_ROUND_INTS), kAsIs);
+}
+
+Job hash_text(const Input& input) {
+  auto step = [&input, context = new_context(), digest = canon::Digest()](std::size_t i) mutable {
+    const std::string_view text = input.text[i];
+    require(
+        canon_hash_text(context.get(), text.data(), text.size(), 0, digest.bytes.data(), nullptr));
+    return canon::as_chars(digest.bytes);
+  };
+  return make_job(input, step, kAsIs);
+}
+
+Job check(const Input& input) {
+  const auto step = [&input](std::size_t index) {
+    return canon_check(input.bytes[index].data(), input.bytes[index].size(), nullptr) == CANON_OK;
+  };
+  return make_job(input, step, kVerdict);
+}
+
+Job decode(const Input& input) {
+  return make_job(
+      input, [&input](std::size_t index) { return decoded(input.bytes[index]); },
+      [](const canon::Value& tree) {
+        return loose_value_of_bytes(canon::as_chars(*canon::encode(tree)));
+      });
+}
+
+Job encode_decoded(const Input& input) {
+  return encode_each(
+      input, for_documents(input, [&](std::size_t index) { return decoded(input.bytes[index]); }));
+}
+
+Job encode_built(const Input& input) {
+  const Calls calls = calls_that_write(input);
+  return encode_each(input, for_documents(input, [&](std::size_t index) {
+                       const Call* next = calls.documents[index].data();
+                       return built(next);
+                     }));
+}
+
+Job write(const Input& input) {
+  const std::shared_ptr<canon_writer> owner(canon_writer_new(), canon_writer_free);
+  auto step = [owner, calls = calls_that_write(input)](std::size_t index) {
+    canon_writer* const writer = owner.get();
+    canon_writer_reset(writer);
+    for (const Call& call : calls.documents[index]) replay(call, writer);
+    canon_bytes out;
+    require(canon_writer_finish(writer, &out));
+    return chars(out);
+  };
+  return make_job(input, std::move(step), loose_value_of_bytes);
+}
+
+Job write_structs(const Input& input) {
+  return with_orders(input, [&](auto orders) { return encode_each(input, std::move(orders)); });
+}
+
+Job read_structs(const Input& input) {
+  return reading_orders(input, [&input]<class T>(std::size_t index, std::type_identity<T>) {
+    return *canon::decode<T>(canon::as_bytes(input.bytes[index]));
+  });
+}
+
+Job diff(const Input& input) {
+  const auto step = [&input, other = edited(input), context = new_context()](std::size_t) {
+    const canon_view before = view_of(input.bytes[0]);
+    const canon_view after = view_of(other.bytes);
+    const canon_change* changes = nullptr;
+    std::size_t count = 0;
+    require(canon_diff(context.get(), &before, &after, &changes, &count));
+    return count == 1;
+  };
+  return make_job(input, step, kVerdict);
+}
+
+Job check_two(const Input& input) {
+  const auto step = [&input, other = edited(input)](std::size_t) {
+    return canon_check(input.bytes[0].data(), input.bytes[0].size(), nullptr) == CANON_OK &&
+           canon_check(other.bytes.data(), other.bytes.size(), nullptr) == CANON_OK;
+  };
+  return make_job(input, step, kVerdict);
+}
+
+Job get(const Input& input) {
+  const auto step = [&input, path = edited(input).path](std::size_t) {
+    const canon_view document = view_of(input.bytes[0]);
+    canon_view found;
+    require(canon_view_path(&document, path.c_str(), &found, nullptr));
+    return found.offset + found.size == document.size;
+  };
+  return make_job(input, step, kVerdict);
+}
+
+Job without(const Input& input) {
+  const auto step = [&input, path = edited(input).path, context = new_context()](std::size_t) {
+    const std::string_view bytes = input.bytes[0];
+    const char* const paths = path.c_str();
+    canon_bytes out;
+    require(canon_without(context.get(), bytes.data(), bytes.size(), &paths, 1, &out, nullptr));
+    return out.size < bytes.size();
+  };
+  return make_job(input, step, kVerdict);
+}
+
+}  // namespace ours
+}  // namespace bench

@@ -1,0 +1,4 @@
+# find_package(canon) gives canon::canon, which is shared, and canon::canon_static.
+include(CMakeFindDependencyMacro)
+find_dependency(OpenSSL COMPONENTS Crypto)
+include(${CMAKE_CURRENT_LIST_DIR}/canon-targets.cmake)

@@ -1,0 +1,50 @@
+# See docs/testing.md.
+find_package(simdjson REQUIRED)
+find_package(Threads REQUIRED)
+
+# The second opinions. They link nothing of the library's.
+add_library(canon_reference STATIC reference.cpp model.cpp readers.cpp)
+target_include_directories(canon_reference PUBLIC .)
+target_link_libraries(canon_reference PRIVATE simdjson::simdjson)
+
+add_library(canon_examiner STATIC examiner.cpp)
+target_include_directories(canon_examiner PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(canon_examiner PUBLIC canon_reference canon::canon_static)
+
+add_library(canon_fuzz_targets STATIC calls.cpp generate.cpp targets.cpp)
+target_link_libraries(canon_fuzz_targets PUBLIC canon_examiner)
+
+add_executable(canon-fuzz differential.cpp)
+target_link_libraries(canon-fuzz PRIVATE canon_examiner canon_mutator Threads::Threads)
+canon_add_test(fuzz.damaged $<TARGET_FILE:canon-fuzz> damaged 2000000)
+canon_add_test(fuzz.bytes $<TARGET_FILE:canon-fuzz> bytes 2)
+canon_add_test(fuzz.telling $<TARGET_FILE:canon-fuzz> telling 5)
+
+if(NOT CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+  # Without libFuzzer these run briefly, and spend their time being compiled.
+  set_source_files_properties(calls.cpp generate.cpp model.cpp readers.cpp targets.cpp
+    PROPERTIES COMPILE_OPTIONS -O0)
+  return()
+endif()
+
+# Only the library's own branches should steer libFuzzer.
+foreach(target IN ITEMS canon_reference canon_examiner canon_fuzz_targets canon_mutator canon-fuzz)
+  target_compile_options(${target} PRIVATE -fno-sanitize=fuzzer-no-link)
+endforeach()
+
+set(CANON_FUZZ_SECONDS 5 CACHE STRING "How long CTest runs each libFuzzer target")
+add_custom_target(fuzzers)
+foreach(name IN ITEMS decoder text jcs paths calls documents)
+  add_executable(fuzz-${name} entry.cpp)
+  target_compile_definitions(fuzz-${name} PRIVATE CANON_FUZZ_TARGET=${name})
+  target_link_libraries(fuzz-${name} PRIVATE canon_fuzz_targets)
+  target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers fuzz-${name})
+
+  # What libFuzzer learns stays in the build folder.
+  set(grown ${CMAKE_CURRENT_BINARY_DIR}/corpus/${name})
+  file(MAKE_DIRECTORY ${grown})
+  canon_add_test(libfuzzer.${name} $<TARGET_FILE:fuzz-${name}> ${grown} fuzz/corpus/${name}
+    -dict=fuzz/tokens.dict -max_total_time=${CANON_FUZZ_SECONDS} -timeout=60 -verbosity=0
+    -print_final_stats=1 -artifact_prefix=${CMAKE_CURRENT_BINARY_DIR}/${name}-)
+endforeach()

@@ -1,0 +1,113 @@
+// Guesses at the text that comes next.
+//
+// Scanning for the end of a key or of white space makes the CPU wait some twenty cycles to learn
+// where to go on. But keys and indentation repeat. So the parser remembers what followed last
+// time, and if those same bytes are there, it steps over a length that it already knows. A guess
+// is used only after its text has matched, so a wrong or stale one costs time and nothing else.
+#pragma once
+
+#include <array>
+#include <canon/types.hpp>
+
+#include "wire/block.hpp"
+#include "wire/key_sort.hpp"
+
+namespace canon::detail {
+
+struct alignas(64) GuessedText {
+  static constexpr std::size_t kLongest = 63;
+
+  std::array<std::uint8_t, kLongest> bytes;
+  std::uint8_t size;
+};
+
+// A key that has no escapes, with its colon and the white space around them.
+struct KeyGuess {
+  // The last two keys that were seen in a place, the newer first.
+  using Candidates = std::array<KeyGuess*, 2>;
+
+  GuessedText text;
+  KeyHead head;
+  Candidates next;     // after this key
+  Candidates inner;    // first in a map that is in this key's value
+  std::uint8_t quote;  // where the key starts in the text
+  std::uint8_t size;   // of the key
+};
+
+struct Guesses {
+  static constexpr std::size_t kKeys = 768;
+  static constexpr std::size_t kSlots = 1024;
+  static constexpr std::size_t kGaps = 16;
+  // A map with more keys is a dictionary, whose keys will not come again.
+  static constexpr std::size_t kMostKeysInMap = 250;
+
+  Guesses() { forget_keys(); }
+
+  // Matches no text, and stands for the root and for any key that has no guess.
+  KeyGuess* none() { return keys.data(); }
+
+  void forget_keys() {
+    *none() = {{{}, 255}, {}, {none(), none()}, {none(), none()}, 0, 0};
+    slots = {};
+  }
+
+  // Reused from the oldest on.
+  std::array<KeyGuess, kKeys> keys;
+  std::size_t newest = 0;
+  // Finds a key again by a hash of its text and depth, when no candidate was right.
+  std::array<std::uint16_t, kSlots> slots;
+  // White space, by depth.
+  std::array<GuessedText, kGaps> gaps{};
+  // For each open map, the key whose value it is in.
+  std::array<KeyGuess*, kMaxDepth + 1> outer_keys;
+};
+
+}  // namespace canon::detail
+
+CANON_KERNEL_BEGIN
+
+// Reads 64 bytes at `p`.
+CANON_INLINE bool matches(const GuessedText& guess, const std::uint8_t* p) {
+  for (std::size_t i = 0; i < sizeof guess; i += Wide::kSize) {
+    const Wide expected = Wide::load(reinterpret_cast<const std::uint8_t*>(&guess) + i);
+    const std::size_t same = Wide::load(p + i).common_start(expected);
+    if (i + same >= guess.size) [[likely]]
+      return true;
+    if (same < Wide::kSize) break;
+  }
+  return false;
+}
+
+// Reads 64 bytes of `text`.
+CANON_INLINE void remember(GuessedText& guess, Bytes text) {
+  std::memcpy(&guess, text.data(), sizeof guess);
+  guess.size = static_cast<std::uint8_t>(text.size());
+}
+
+// Makes `text` the first of the candidates. It has a key of `size` bytes after the one at `quote`.
+// At another depth a key gets a guess of its own, since other keys follow it there. A new guess
+// starts with the `inner` of the key before, as the values of a dictionary tend to be alike.
+CANON_INLINE KeyGuess* learn_key(Guesses& guesses, KeyGuess::Candidates& candidates, Bytes text,
+                                 std::size_t quote, std::size_t size, KeyHead head,
+                                 std::size_t depth, KeyGuess::Candidates inner) {
+  const std::uint64_t hash = (head.first ^ head.first >> 32) +
+                             31 * (head.second ^ head.second >> 32) + (depth << 6 | text.size());
+  std::uint16_t& slot = guesses.slots[(hash * 0x9e3779b97f4a7c15 >> 48) % Guesses::kSlots];
+
+  KeyGuess* guess = &guesses.keys[slot];
+  if (guess->text.size != text.size() || !matches(guess->text, text.data())) {
+    guesses.newest = guesses.newest + 1 < Guesses::kKeys ? guesses.newest + 1 : 1;
+    slot = static_cast<std::uint16_t>(guesses.newest);
+    guess = &guesses.keys[slot];
+    remember(guess->text, text);
+    guess->head = head;
+    guess->next = {guesses.none(), guesses.none()};
+    guess->inner = inner;
+    guess->quote = static_cast<std::uint8_t>(quote);
+    guess->size = static_cast<std::uint8_t>(size);
+  }
+  candidates = {guess, candidates[0]};
+  return guess;
+}
+
+CANON_KERNEL_END

@@ -1,0 +1,201 @@
+// The one maker of containers. It takes keys in any order, and owns counts, sorting, repeated
+// keys and depth. Its user writes the items themselves, with the functions of put.hpp.
+#pragma once
+
+#include <array>
+
+#include "wire/map_order.hpp"
+#include "wire/put.hpp"
+
+namespace canon::detail {
+
+// An open array or map. The document itself is a frame of Kind::null.
+struct alignas(32) Frame {
+  std::uint8_t* count_place;  // the one byte kept for the count
+  std::size_t count;          // items or keys so far
+  Kind kind;
+};
+
+// The emitter's memory, kept from one document to the next, and the document once it is finished.
+class Draft {
+ public:
+  // The document in one piece, which lies in `spare` if it had to be put together.
+  Bytes assemble(ByteScratch& spare) {
+    return order_.rearrangements.empty() ? bytes() : put_together(spare);
+  }
+
+  // Calls `sink(piece)` for the pieces of the document in order.
+  template <class Sink>
+  void read(Sink sink) {
+    if (order_.rearrangements.empty()) return sink(bytes());
+    const auto call = [](void* target, Bytes piece) { (*static_cast<Sink*>(target))(piece); };
+    order_.rearrangements.apply(bytes(), call, &sink);
+  }
+
+ private:
+  friend class Emitter;
+
+  // Room before the bytes, so that putting them together may leave the most of them where they are.
+  static constexpr std::size_t kHeadroom = 1024;
+
+  [[nodiscard]] Bytes bytes() const { return {begin_, end_}; }
+  Bytes put_together(ByteScratch& spare);
+  std::uint8_t* grow(std::uint8_t* out, std::size_t room, Frame* top, Member* members_end);
+  std::uint8_t* put_large_count(std::uint8_t* place, std::size_t count, std::uint8_t* out);
+
+  ByteScratch* buffer_ = nullptr;
+  std::uint8_t* begin_ = nullptr;
+  std::uint8_t* end_ = nullptr;
+  Scratch<Member> members_;  // of all the open maps, the innermost last
+  std::array<Frame, kMaxDepth + 1> frames_;
+  OrderMemory order_;
+};
+
+// Small enough to live in registers; all else is in the Draft.
+class Emitter {
+ public:
+  // Starts a document in `buffer`, with room for `room` bytes.
+  CANON_INLINE Emitter(Draft& draft, ByteScratch& buffer, std::size_t room)
+      : out(buffer.reserve(Draft::kHeadroom + room + kSlack) + Draft::kHeadroom),
+        limit_(buffer.end() - kSlack),
+        draft_(&draft),
+        top_(draft.frames_.data()),
+        members_end_(draft.members_.reserve(kFirstMembers)) {
+    draft.buffer_ = &buffer;
+    draft.begin_ = out;
+    draft.order_.rearrangements.clear();
+    top_->kind = Kind::null;
+  }
+
+  // Where the next byte goes.
+  std::uint8_t* out;
+
+  // Whether there is room for `size` bytes of content and the headers around it.
+  [[nodiscard]] CANON_INLINE bool has_room(const std::uint8_t* at, std::size_t size) const {
+    return at <= limit_ && between(at, limit_) >= size;
+  }
+  CANON_INLINE void make_room(std::size_t size) {
+    if (has_room(out, size)) [[likely]]
+      return;
+    out = draft_->grow(out, size + kSlack, top_, members_end_);
+    limit_ = draft_->buffer_->end() - kSlack;
+  }
+
+  // For a user that keeps the place itself: gives `at` as it is after room was made there.
+  CANON_INLINE std::uint8_t* with_room(std::uint8_t* at, std::size_t size) {
+    if (has_room(at, size)) [[likely]]
+      return at;
+    out = at;
+    make_room(size);
+    return out;
+  }
+
+  [[nodiscard]] CANON_INLINE Kind inside() const { return top_->kind; }
+  [[nodiscard]] CANON_INLINE std::size_t depth() const {
+    return static_cast<std::size_t>(top_ - draft_->frames_.data());
+  }
+
+  [[nodiscard]] CANON_INLINE std::size_t count() const { return count_; }
+
+  // Comes once for each item of an array, before or after it.
+  CANON_INLINE void count_item() { ++count_; }
+
+  // Comes after each key, which was written at `at`.
+  CANON_INLINE void add_key(std::uint8_t* at) { add_key(at, KeyHead::of(read_key(at).content())); }
+  CANON_INLINE void add_key(std::uint8_t* at, const KeyHead& head) {
+    add_key_in_room(at, head);
+    if (members_end_ == draft_->members_.end()) [[unlikely]]
+      members_end_ = draft_->members_.grow(members_end_, 1);
+  }
+  // One member stays free, to mark the end of a map.
+  [[nodiscard]] CANON_INLINE bool has_room_for_key() const {
+    return members_end_ + 1 != draft_->members_.end();
+  }
+  CANON_INLINE void add_key_in_room(std::uint8_t* at, const KeyHead& head) {
+    members_end_->head = head;
+    members_end_->at = at;
+    ++members_end_;
+    ++count_;
+  }
+
+  // False if it would be too deep.
+  template <Kind Of>
+  [[nodiscard]] CANON_INLINE bool open() {
+    if (top_ == &draft_->frames_.back()) [[unlikely]]
+      return false;
+    top_->count = count_;
+    ++top_;
+    top_->count_place = put_tag(out, kTag<Of>);
+    top_->kind = Of;
+    count_ = 0;
+    out += 2;
+    return true;
+  }
+
+  CANON_INLINE void close_array() { close(); }
+
+  // False if a key repeats; the map then stays open.
+  [[nodiscard]] CANON_INLINE bool close_map() {
+    Member* const first = members_end_ - count_;
+    if (count_ > 1 && !heads_ascend({first, count_})) {
+      members_end_->at = out;
+      if (!CANON_DISPATCH(order_map)({first, count_}, draft_->begin_, draft_->order_)) {
+        return false;
+      }
+    }
+    members_end_ -= count_;
+    close();
+    return true;
+  }
+
+  // Leaves the document in the draft.
+  CANON_INLINE void finish() const { draft_->end_ = out; }
+
+  // After a failure: each open container, the outermost first, with its keys if it is a map.
+  struct Open {
+    Kind kind;
+    std::size_t count;
+    std::span<const Member> members;
+  };
+  template <class Visit>
+  CANON_INLINE void for_each_open(Visit visit) const {
+    const Member* members = draft_->members_.begin();
+    for (const Frame* frame = &draft_->frames_[1]; frame <= top_; ++frame) {
+      const std::size_t count = frame == top_ ? count_ : frame->count;
+      const std::size_t keys = frame->kind == Kind::map ? count : 0;
+      visit(Open{frame->kind, count, {members, keys}});
+      members += keys;
+    }
+  }
+
+  // After a failure: the earliest key in any open map that repeats another, or null. It takes a
+  // copy so that the original's address stays unknown and the original stays in registers.
+  static const Member* first_repeat(Emitter emitter);
+
+  // After close_map() has failed: the key that made it.
+  [[nodiscard]] const Member* repeat_in_innermost() const {
+    return repeat_among({members_end_ - count_, count_});
+  }
+
+ private:
+  static constexpr std::size_t kFirstMembers = 60;
+
+  [[nodiscard]] const Member* repeat_among(std::span<const Member> members) const;
+
+  CANON_INLINE void close() {
+    if (count_ < kVarintGoesOn) [[likely]] {
+      *top_->count_place = static_cast<std::uint8_t>(count_);
+    } else {
+      out = draft_->put_large_count(top_->count_place, count_, out);
+    }
+    count_ = (--top_)->count;
+  }
+
+  const std::uint8_t* limit_;
+  Draft* draft_;
+  Frame* top_;
+  Member* members_end_;
+  std::size_t count_ = 0;  // the top frame's
+};
+
+}  // namespace canon::detail

@@ -1,0 +1,110 @@
+#include "wire/map_order.hpp"
+
+CANON_KERNEL_BEGIN
+namespace {
+
+using Members = std::span<const Member>;
+
+// For keys with the same head.
+CANON_INLINE bool tail_precedes(Bytes a, Bytes b) {
+  const std::size_t common = Block::load(a.data()).common_start(Block::load(b.data()));
+  if (common >= std::min(a.size(), b.size())) return a.size() < b.size();
+  return common < Block::kSize ? a[common] < b[common] : compare_keys(a, b) < 0;
+}
+
+CANON_INLINE bool precedes(const Member& a, const Member& b) {
+  if (a.head < b.head) [[likely]]
+    return true;
+  return a.head == b.head && tail_precedes(a.key(), b.key());
+}
+
+CANON_INLINE bool ascending(Members members) {
+  for (const Member* member = members.data(); member != &members.back(); ++member) {
+    if (!precedes(member[0], member[1])) return false;
+  }
+  return true;
+}
+
+CANON_INLINE const std::uint8_t* end_of(const Member& member) { return (&member + 1)->at; }
+
+CANON_INLINE std::uint8_t* copy_entry(std::uint8_t* out, const Member& member) {
+  return copy_with_slack(out, member.at, between(member.at, end_of(member)));
+}
+
+CANON_INLINE std::uint64_t shape_hash(Members members) {
+  std::uint64_t hash = 0;
+  for (const Member& member : members)
+    hash = std::rotl(hash, 7) + (member.head.first ^ member.head.second);
+  return (hash ^ hash >> 32) * 0x9e3779b97f4a7c15;
+}
+
+// Copies the entries to `out` in a guessed order. An order that ascends names each entry once.
+CANON_INLINE bool gather_if_ascending(Members members, const std::uint8_t* order,
+                                      std::uint8_t* out) {
+  const Member* last = &members[order[0]];
+  out = copy_entry(out, *last);
+  for (std::size_t i = 1; i < members.size(); ++i) {
+    const Member& member = members[order[i]];
+    if (!precedes(*last, member)) [[unlikely]]
+      return false;
+    out = copy_entry(out, member);
+    last = &member;
+  }
+  return true;
+}
+
+// Sorts the entries, copies them to memory.moved(), and remembers their order.
+[[gnu::noinline]] bool gather_sorted(Members members, OrderMemory& memory, std::size_t slot,
+                                     std::uint32_t shape) {
+  const Sorted sorted = sort_keys(members, memory.sorting);
+  if (sorted.repeat != nullptr) return false;
+  std::uint8_t* out = memory.moved();
+  for (const SortedKey& key : sorted.order) out = copy_entry(out, members[key.index]);
+  if (members.size() <= KnownOrders::kMostMembers) {
+    KnownOrders& known = memory.known;
+    if (known.shapes[slot] != shape) slot ^= known.misses++ & 1;
+    known.shapes[slot] = shape;
+    std::transform(sorted.order.begin(), sorted.order.end(), known.orders[slot].begin(),
+                   [](const SortedKey& key) { return static_cast<std::uint8_t>(key.index); });
+  }
+  return true;
+}
+
+// Copies the entries to memory.moved() in order.
+CANON_INLINE bool gather(Members members, OrderMemory& memory) {
+  const KnownOrders& known = memory.known;
+  const std::uint64_t hash = shape_hash(members);
+  const auto shape = static_cast<std::uint32_t>((hash >> 32) << 16 | members.size());
+  // A shape may be in either of two slots.
+  std::size_t slot = (hash >> 56) % KnownOrders::kSlots;
+  slot ^= known.shapes[slot] != shape ? 1 : 0;
+  return (known.shapes[slot] == shape &&
+          gather_if_ascending(members, known.orders[slot].data(), memory.moved())) ||
+         gather_sorted(members, memory, slot, shape);
+}
+
+[[gnu::noinline]] bool note_order(Members members, const std::uint8_t* draft, OrderMemory& memory) {
+  const Sorted sorted = sort_keys(members, memory.sorting);
+  if (sorted.repeat != nullptr) return false;
+  Rearrangements& notes = memory.rearrangements;
+  notes.reorder(between(draft, members.front().at), between(draft, end_of(members.back())));
+  for (const SortedKey& key : sorted.order) {
+    const Member& member = members[key.index];
+    notes.add_range(between(draft, member.at), between(draft, end_of(member)));
+  }
+  return true;
+}
+
+}  // namespace
+
+bool order_map(Members members, const std::uint8_t* draft, OrderMemory& memory) {
+  if (ascending(members)) return true;
+  std::uint8_t* const content = members.front().at;
+  const std::size_t size = between(content, end_of(members.back()));
+  if (size > kLargestMove) return note_order(members, draft, memory);
+  if (!gather(members, memory)) return false;
+  copy_with_slack(content, memory.moved(), size);
+  return true;
+}
+
+CANON_KERNEL_END

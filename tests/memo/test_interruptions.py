@@ -1,0 +1,137 @@
+"""Never lost: signals, kills and failed writes."""
+
+import fcntl
+import itertools
+import os
+import resource
+import shutil
+import signal
+import subprocess
+import time
+
+import pytest
+
+
+def slow(work):
+    return "printf half > out/a" + work.PAUSE + "cp in out/a"
+
+
+@pytest.fixture
+def strace(work, needs_strace):
+    """strace(*options) is the prefix that runs bxm-memo under strace, which writes ../trace."""
+    plain = work.prefix
+    return lambda *options: ["env", "ASAN_OPTIONS=detect_leaks=0", "strace", "-o",
+                             work.root / "trace", *options, *plain]
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("trap", ["", "trap 'exit 0' INT TERM HUP; "])
+def test_an_interrupt_stores_nothing_and_puts_the_old_files_back(work, number, trap):
+    work.write("out/b", "old")
+    with work.start_paused(trap + slow(work),
+                           preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as process:
+        process.send_signal(number)
+        assert process.wait(60) == 128 + number
+    assert work.read("out/b") == "old" and work.results() == [] and work.litter() == []
+
+
+@pytest.mark.parametrize("kill", [os.kill, os.killpg])
+def test_after_a_kill_the_command_is_gone_and_the_next_run_is_clean(anywhere, kill):
+    anywhere.write("out/b", "old")
+    script = 'setsid sleep 600 > /dev/null 2>&1 & echo $! > "$ROOT/pid"\n' + slow(anywhere)
+    with anywhere.start_paused(script, start_new_session=True) as process:
+        kill(process.pid, signal.SIGKILL)
+    assert anywhere.results() == []
+    anywhere.run("exit 1", status=1)
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(anywhere.read("../pid")), 0)
+    assert anywhere.read("out/b") == "old"
+    anywhere.run("cp in out/a")
+    assert os.listdir(anywhere / "out") == ["a"] and anywhere.litter() == []
+    assert anywhere.recovered() == {"out/a": "half", "out/b": "old"}
+
+
+def test_the_guard_is_out_of_our_process_group_before_the_command_starts_in_it(work, strace):
+    work.prefix = strace("-f", "-e", "trace=setpgid", "-e", "inject=setpgid:delay_enter=300ms")
+    groups = work.run("cut -d' ' -f5 /proc/$PPID/stat /proc/$$/stat; : > out").out.split()
+    assert [int(group) == os.getpgrp() for group in groups] == [False, True]
+
+
+def test_the_command_stays_in_a_process_group_that_has_no_number_in_its_namespace(work):
+    unshare = ["unshare", "--user", "--map-root-user", "--pid", "--fork", "--mount-proc"]
+    if subprocess.run([*unshare, "true"], capture_output=True).returncode:
+        pytest.skip("there are no process namespaces here")
+    work.prefix = unshare
+    assert work.run("cut -d' ' -f5 /proc/$$/stat; : > out").out == "0\n"
+
+
+def test_gc_recovers_what_no_run_came_back_for(work):
+    work.write("out/b", "old")
+    with work.start_paused(slow(work)) as process:
+        process.kill()
+    work.memo("gc", "--max-size", "0")
+    [origin] = work.state.glob("bxm-memo/aside/*/origin")
+    os.utime(origin, (time.time() - 31 * 86400,) * 2)
+    with open(work.state / "bxm-memo/locks", "w") as locks:
+        fcntl.lockf(locks, fcntl.LOCK_EX)  # waits for the killed run's guard to let go
+    assert "recovery folder" in work.memo("gc").err
+    assert "old" in work.recovered().values() and work.litter() == []
+
+
+def test_two_gcs_take_turns_at_the_recovery_folder(work, strace):
+    folder = work.state / "bxm-memo/recovery/2001-01-01_000000_1"
+    (folder / "out").mkdir(parents=True)
+    os.utime(folder, (1e9, 1e9))
+    work.prefix = strace("-e", "trace=unlinkat", "-e", "inject=unlinkat:delay_enter=300ms:when=1")
+    gcs = [work.start("gc") for _ in range(2)]
+    said = "".join(gc.communicate(timeout=60)[1] for gc in gcs)
+    assert said == "bxm-memo: removed 1 recovery folder(s) older than 30 days\n"
+
+
+def small_files():
+    resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, resource.RLIM_INFINITY))
+
+
+def test_a_store_or_a_restore_that_cannot_write_leaves_things_whole(work):
+    script = "ulimit -f unlimited; mkdir -p out; cp in out/a; seq 50000 > out/b"
+    assert "not cached" in work.run(script, preexec_fn=small_files).err
+    expected = work.tree()
+    assert work.run(script).ran
+    work.write("out/a", "mine")
+    (work / "out/b").unlink()
+    before = work.tree()
+    assert "cannot restore out/b" in work.run(script, preexec_fn=small_files, status=125).err
+    assert work.tree() == before and work.litter() == []
+    assert not work.run(script).ran and work.tree() == expected
+
+
+@pytest.mark.parametrize("fault", ["signal=KILL", "error=ENOSPC"])
+@pytest.mark.parametrize("phase", ["restore", "store"])
+def test_a_fault_at_each_rename_leaves_each_output_whole(anywhere, strace, fault, phase):
+    work = anywhere
+    script = "mkdir -p out/sub; cp in out/a; echo b > out/sub/b; echo c > out/c; cp in list"
+    job, outputs = (script, "-i in -o out -o list"), ("out", "list")
+    work.run(*job)
+    new = {name: work.tree(name) for name in outputs}
+    plain = work.prefix
+    for nth in itertools.count(1):
+        if phase == "store":
+            work.memo("clear")
+        shutil.rmtree(work / "out/sub")
+        mine = {name: f"{name} {nth}" for name in ("out/a", "out/stale", "list")}
+        for name, text in mine.items():
+            work.write(name, text)
+        old = {name: work.tree(name) for name in outputs}
+
+        work.prefix = strace("-e", "trace=/^rename", "-e", f"inject=/^rename:{fault}:when={nth}")
+        faulty = work.run(*job, status=None)
+        work.prefix = plain
+        if phase == "restore" or faulty.ran:
+            assert all(work.tree(name) in (old[name], new[name], None) for name in outputs)
+        work.run(*job)
+        assert {name: work.tree(name) for name in outputs} == new and work.litter() == []
+        assert work.recovered().items() >= mine.items()
+        shutil.rmtree(work.state / "bxm-memo/recovery")
+        if not any(word in work.read("../trace") for word in ("INJECTED", "SIGKILL")):
+            break
+    assert nth > 5

@@ -1,0 +1,6 @@
+find_package(rapidcheck REQUIRED)
+canon_add_gtest(properties properties_test.cpp)
+target_link_libraries(properties_test PRIVATE canon_fuzz_targets rapidcheck)
+
+canon_add_gtest(replay replay_test.cpp)
+target_link_libraries(replay_test PRIVATE canon_fuzz_targets canon_test_support canon_mutator)
