@@ -70,7 +70,9 @@ class Caller {
 
   // The value written, if the calls made one. Most calls are in their place, and some are not.
   std::optional<Node> write() {
-    while (choices_.has_input() && (!expected_.root() || choices_.one_in(16))) {
+    // Once the value is whole or the writer has failed, all calls come to the same.
+    while (choices_.has_input() &&
+           ((failure_ == CANON_OK && !expected_.root()) || choices_.one_in(16))) {
       expected_.wants_key() && !choices_.one_in(64) ? (choices_.one_in(5) ? end() : key())
                                                     : any_call();
     }
@@ -152,7 +154,7 @@ class Caller {
 
   void ready_value() {
     Choices own(choices_.bits());
-    Node value = any_value(own);
+    Node value = own.one_in(16) ? any_value(own) : any_scalar(own);
     // To just within the limit on depth, or just past it.
     const std::size_t depth = own.one_in(4) ? 512 - expected_.depth() + own.below(2) : 0;
     for (std::size_t level = value.depth(); level < std::min<std::size_t>(depth, 512); ++level) {
@@ -206,7 +208,10 @@ void check_typed_access(const canon_view& view, const Node& node) {
 
 // Reads all of a value's children, looks some up, and goes on into one.
 void read(const canon_view& view, const Node& node, Choices& choices) {
-  require(chars(view.data, view.size) == reference::encode(node), "a view is its value's bytes");
+  // Encoding at each of 512 levels would take most of the fuzzer's time.
+  require((node.children.size() == 1 && !choices.one_in(64)) ||
+              chars(view.data, view.size) == reference::encode(node),
+          "a view is its value's bytes");
   check_typed_access(view, node);
 
   canon_view found{};
