@@ -19,6 +19,7 @@ canon_add_command(bxm-memo
   report.cpp
   restore.cpp
   run.cpp
+  search.cpp
   snapshot.cpp
   standard_input.cpp
   store.cpp

@@ -1,13 +1,12 @@
 #include "memo/find_inputs.hpp"
 
 #include <algorithm>
-#include <set>
 #include <system_error>
 #include <unordered_map>
 
 #include "memo/parallel.hpp"
 #include "memo/paths.hpp"
-#include "os/host.hpp"
+#include "memo/search.hpp"
 
 namespace canon::memo {
 namespace {
@@ -22,9 +21,6 @@ struct Spot {
 };
 
 using Listing = std::vector<os::Listed>;
-using Pattern = std::vector<std::string>;
-// The parts of a pattern that the next name may match.
-using Progress = std::set<std::size_t>;
 
 std::optional<FileType> type_behind(const std::string& path) {
   const std::optional<os::Facts> facts = os::look_through(path);
@@ -160,21 +156,21 @@ class Finder {
     if (spot.type != FileType::folder)
       throw Failure("input " + spot.path + " is not a regular file");
 
-    // A folder on the way to an output comes and goes with it, and commands keep scratch files
-    // there.
-    const bool by_output = job_.skips_some_of(spot.place);
-    if (watch_ != nullptr && !by_output) watch_->add_pattern(spot.place, "*");
+    if (watch_ != nullptr) watch_->add_search(spot.place, Search::for_everything());
     bool empty = true;
     list(spot, [&](const os::Listed& entry, Spot inner) {
       empty = false;
-      if (watch_ != nullptr && (by_output || entry.type == FileType::link)) follow(inner.path);
+      if (watch_ != nullptr && entry.type == FileType::link) follow(inner.path);
       take(std::move(inner));
     });
-    if (empty && !by_output) found_.inputs.push_back({{spot.path}, Input::Kind::empty_folder});
+    // A folder on the way to an output comes and goes with it.
+    if (empty && !job_.skips_some_of(spot.place)) {
+      found_.inputs.push_back({{spot.path}, Input::Kind::empty_folder});
+    }
   }
 
   bool add_matches(const std::string& text) {
-    Pattern pattern = split_path(text);
+    std::vector<std::string> pattern = split_path(text);
     std::string base = text.starts_with('/') ? "/" : ".";
     while (pattern.size() > 1 && !has_wildcard(pattern[0])) {
       base = join(base, pattern[0]);
@@ -185,38 +181,23 @@ class Finder {
     if (job_.skips(route)) return false;
     const Spot start{base, route.path, FileType::folder};
     if (pattern[0] == "**") list_ahead(start);
-    return match(start, pattern, {0});
+    return match(start, Search(std::move(pattern)));
   }
 
   // Takes what matches below a folder, listing it once however many parts could apply.
-  bool match(const Spot& folder, const Pattern& pattern, Progress progress) {
-    for (const std::size_t part : progress) {
-      if (pattern[part] != "**") continue;
-      if (part + 1 == pattern.size()) {
-        take(folder);
-        return true;
-      }
-      progress.insert(part + 1);  // visited later in this loop
+  bool match(const Spot& folder, const Search& search) {
+    if (search.takes_everything()) {
+      take(folder);
+      return true;
     }
-    if (watch_ != nullptr && progress.contains(pattern.size() - 1)) {
-      watch_->add_pattern(folder.place, pattern.back());
-    }
+    if (watch_ != nullptr) watch_->add_search(folder.place, search);
     bool matched = false;
     list(folder, [&](const os::Listed& entry, Spot spot) {
-      const bool is_folder = spot.type == FileType::folder;
-      bool whole = false;
-      Progress next;
-      for (const std::size_t part : progress) {
-        const bool last = part + 1 == pattern.size();
-        if (!last && !is_folder) continue;
-        if (pattern[part] == "**") {
-          next.insert(part);
-        } else if (pattern[part] == entry.name || os::matches(pattern[part], entry.name)) {
-          whole |= last;
-          if (!last) next.insert(part + 1);
-        }
+      const bool whole = search.takes(entry.name);
+      if (!whole) {
+        const auto inner = spot.type == FileType::folder ? search.below(entry.name) : std::nullopt;
+        if (!inner || !match_unless_gone(spot, *inner)) return;
       }
-      if (!whole && (next.empty() || !match_unless_gone(spot, pattern, next))) return;
       matched = true;
       if (watch_ != nullptr && entry.type != FileType::file) follow(spot.path);
       if (whole) take(std::move(spot));
@@ -225,10 +206,10 @@ class Finder {
   }
 
   // `**` passes through folders that other jobs are free to remove.
-  bool match_unless_gone(const Spot& folder, const Pattern& pattern, const Progress& progress) {
+  bool match_unless_gone(const Spot& folder, const Search& search) {
     const std::size_t depth = open_.size();
     try {
-      return match(folder, pattern, progress);
+      return match(folder, search);
     } catch (const std::system_error& failure) {
       if (failure.code() != std::errc::no_such_file_or_directory || open_.size() != depth + 1)
         throw;

@@ -6,7 +6,6 @@
 #include "memo/commands.hpp"
 #include "memo/lookup.hpp"
 #include "memo/output_lock.hpp"
-#include "memo/paths.hpp"
 #include "memo/restore.hpp"
 #include "memo/snapshot.hpp"
 #include "memo/store.hpp"
@@ -154,6 +153,7 @@ class Run {
     stop_if_interrupted();
     const Clock::time_point start = Clock::now();
     start_command();
+    watch_.follow();
     const auto record = [&](os::Stream stream, std::string_view text) {
       if (!before_.not_cached) log_.add(stream, text);
     };
@@ -181,10 +181,7 @@ class Run {
     std::optional<std::string> change;
     try {
       change = before_.change_in(Snapshot::take(job_, input_, hashes_));
-      if (const auto place = change ? std::nullopt : watch_.disturbance()) {
-        const bool below = within(parent_of(*place), job_.folder) && job_.folder != "/";
-        change = "input " + place->substr(below ? job_.folder.size() + 1 : 0) + " changed";
-      }
+      if (!change) change = watch_.disturbance();
     } catch (const std::runtime_error& failure) {
       return std::string("an input changed during the run: ") + failure.what();
     }

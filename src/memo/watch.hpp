@@ -5,38 +5,54 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <thread>
 
 #include "memo/job.hpp"
+#include "memo/search.hpp"
 #include "os/arrivals.hpp"
 
 namespace canon::memo {
 
-// Folders and places are resolved paths.
+// Folders and places are resolved paths. Call the functions in this order.
 class Watch {
  public:
   explicit Watch(const Job& job) : job_(job) {}
 
-  // Any new name in the folder that matches would be an input.
-  void add_pattern(const std::string& folder, const std::string& pattern);
+  // Any new name in the folder that the search takes would be an input.
+  void add_search(const std::string& folder, const Search& search);
   // An input is reached through this folder or link.
   void add_step(const std::string& place);
 
-  // A place that was made or replaced since it was added.
+  // From now on a thread looks into each new folder that a search would, while it is still there.
+  void follow();
+
+  // What was made or replaced since it was added, in words.
   std::optional<std::string> disturbance();
 
  private:
   struct Folder {
     std::optional<int> number;
     std::optional<os::Facts> facts;
-    std::set<std::string> patterns;
-    std::set<std::string> names;
+    std::set<Search> searches;
+    std::set<std::string> steps;
   };
 
-  Folder& watched(const std::string& folder);
+  Folder& watched(const std::string& path);
+  void start_watching(const std::string& path, Folder& folder);
+  void catch_up();
+  void note(const os::Arrivals::Arrival& arrival);
+  void examine(const std::string& place, bool is_folder, const Search& search);
+  void explore(const std::string& path, const Search& search);
+  void forget(const std::string& place);
 
   const Job& job_;
   os::Arrivals arrivals_;
+  bool lost_count_ = false;
   std::map<std::string, Folder> folders_;
+  std::map<int, std::set<std::string>> paths_;  // by number; a folder that is moved has several
+  std::set<std::string> changed_;
+  std::set<std::string> unseen_;  // folders that were gone before they could be searched
+  std::jthread follower_;
 };
 
 }  // namespace canon::memo

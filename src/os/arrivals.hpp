@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -11,19 +12,34 @@ namespace canon::os {
 
 class Arrivals {
  public:
-  struct Arrival {
+  struct Name {
     int folder;  // as watch() returned it
-    std::string name;
+    std::string text;
+  };
+  struct Arrival {
+    Name name;
+    bool is_folder;
+    std::optional<Name> former;  // if it was moved here from a watched folder
   };
 
-  // Nothing if the system allows no more watches.
+  // The same number for the same folder. Nothing if it is gone, or no more watches are allowed.
   std::optional<int> watch(const std::string& folder);
 
-  // What was created in or moved into the folders so far; nothing if the kernel lost count.
+  // Sleeps until there is something to collect. False once a stop is requested.
+  [[nodiscard]] bool wait(const std::stop_token& stop) const;
+
+  // What was made in or moved into the folders since the last call; nothing if the kernel lost
+  // count.
   std::optional<std::vector<Arrival>> collect();
 
  private:
+  struct Departure {
+    std::uint32_t cookie;
+    Name name;
+  };
+
   Descriptor queue_;
+  std::optional<Departure> departure_;  // the latest
 };
 
 }  // namespace canon::os

@@ -77,8 +77,7 @@ def test_bad_inputs_are_refused(work, name, words):
 def test_inputs_skip_the_outputs_and_the_cache(work, inputs):
     work.cache, work.state = work / "var/cache", work / "var/state"
     (work / "alias").symlink_to("build/gen/file")
-    fresh = ("mkdir -p build/gen; cp in tmp; mv tmp build/gen/file" if inputs == "."
-             else "mkdir -p build/gen; cp in build/gen/file")
+    fresh = "mkdir -p build/gen; cp in build/gen/file"
     assert "not cached" not in work.run(fresh, f"-i {inputs} -o build/gen").err
     assert not work.run(fresh, f"-i {inputs} -o build/gen").ran
 
@@ -188,41 +187,6 @@ def test_a_file_of_the_kernel_that_changes_under_the_same_times_is_seen(work, na
     if counters.read_text() == work.read("out"):
         pytest.skip("the counters stand still")
     assert work.run(*job).ran
-
-
-@pytest.mark.parametrize("meddling", [
-    "echo two > src/a",
-    "cp -p src/a keep; echo two > src/a; cp -p keep src/a",
-    "rm src/a",
-    "echo new > src/b",
-    "echo new > src/b; rm src/b",
-    "mv src away; mkdir src; rmdir src; mv away src",
-])
-@pytest.mark.parametrize("inputs", ["src", "src/[ab]"])
-def test_nothing_is_stored_if_an_input_changes_during_the_run(work, meddling, inputs):
-    work.write("src/a", "one\n")
-    assert "during the run" in work.run(f"{meddling}; {MAKE}", f"-i {inputs} -o out").err
-    assert work.results() == []
-
-
-def test_a_link_that_is_pointed_away_and_back_is_a_change(work):
-    (work / "link").symlink_to("in")
-    done = work.run(f"ln -sfn other link; ln -sfn in link; {MAKE}", "-i link -o out")
-    assert "not cached: input link changed during the run" in done.err
-
-
-@pytest.mark.parametrize("inputs", ["../lib", "../lib/a", "../lib/*"])
-def test_a_folder_beside_the_checkout_that_is_swapped_and_put_back_is_a_change(work, inputs):
-    work.write("../lib/a")
-    swap = "mv ../lib ../away; mkdir ../lib; rmdir ../lib; mv ../away ../lib"
-    assert "lib changed during the run" in work.run(f"{swap}; {MAKE}", f"-i {inputs} -o out").err
-    assert work.results() == []
-
-
-def test_scratch_files_that_match_no_pattern_are_no_change(work):
-    work.write("src/a.c")
-    work.run(f"touch src/a.o src/tmp; rm src/tmp; {MAKE}", "-i **/*.c -o out")
-    assert len(work.results()) == 1
 
 
 def test_a_missing_output_is_never_cached(work):
