@@ -53,18 +53,48 @@ CANON_INLINE bool gather_if_ascending(Members members, const std::uint8_t* order
   return true;
 }
 
+constexpr std::size_t kFewKeys = 16;
+
+// A guess at the order of a few keys, with no branch to mispredict: a key's place is the number of
+// keys whose head is below its own. Heads are taken further in if the keys seem to start alike.
+CANON_INLINE void rank_heads(Members members, std::uint8_t* order) {
+  std::array<KeyHead, kFewKeys> heads;
+  if (members.front().head.first != members.back().head.first) {
+    for (std::size_t i = 0; i < members.size(); ++i) heads[i] = members[i].head;
+  } else {
+    const Wide first = Wide::load(members.front().key().data());
+    const std::size_t shared = first.common_start(Wide::load(members.back().key().data())) / 8 * 8;
+    for (std::size_t i = 0; i < members.size(); ++i) {
+      const Bytes key = members[i].key();
+      heads[i] = KeyHead::of(key.subspan(std::min(shared, key.size())));
+    }
+  }
+  std::fill_n(order, kFewKeys, 0);  // a tie leaves a place empty
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    std::size_t below = 0;
+    for (std::size_t j = 0; j < members.size(); ++j) below += heads[j] < heads[i] ? 1 : 0;
+    order[below] = static_cast<std::uint8_t>(i);
+  }
+}
+
 // Sorts the entries, copies them to memory.moved(), and remembers their order.
 [[gnu::noinline]] bool gather_sorted(Members members, OrderMemory& memory, std::size_t slot,
                                      std::uint32_t shape) {
+  KnownOrders& known = memory.known;
+  if (known.shapes[slot] != shape) slot ^= known.misses++ & 1;
+  std::uint8_t* const order = known.orders[slot].data();
+  if (members.size() <= kFewKeys) {
+    rank_heads(members, order);
+    known.shapes[slot] = shape;
+    if (gather_if_ascending(members, order, memory.moved())) return true;
+  }
   const Sorted sorted = sort_keys(members, memory.sorting);
   if (sorted.repeat != nullptr) return false;
   std::uint8_t* out = memory.moved();
   for (const SortedKey& key : sorted.order) out = copy_entry(out, members[key.index]);
   if (members.size() <= KnownOrders::kMostMembers) {
-    KnownOrders& known = memory.known;
-    if (known.shapes[slot] != shape) slot ^= known.misses++ & 1;
     known.shapes[slot] = shape;
-    std::transform(sorted.order.begin(), sorted.order.end(), known.orders[slot].begin(),
+    std::transform(sorted.order.begin(), sorted.order.end(), order,
                    [](const SortedKey& key) { return static_cast<std::uint8_t>(key.index); });
   }
   return true;

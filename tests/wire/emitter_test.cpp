@@ -174,6 +174,16 @@ TEST(Emitter, SortsKeysThatDifferOnlyLateOrInNuls) {
   }
 }
 
+TEST(Emitter, SortsAFewKeysThatStartAlikeOrOnlySeemTo) {
+  const std::string start = repeat("k", 24);
+  Keys keys{"", "z", start, start + '\0', start + "a", start + start + "a", start + start + "b"};
+  std::ranges::sort(keys);
+  std::vector<Model> maps;
+  do maps.push_back(map(keys));
+  while (std::next_permutation(keys.begin(), keys.end()));
+  EXPECT_TRUE(is_emitted(array(maps)));
+}
+
 // Keys of one length and one first byte look alike to anything short of a comparison.
 TEST(Emitter, TrustsNoRememberedOrder) {
   for (const std::string& prefix : {"k"s, repeat("k", 40)}) {
@@ -192,7 +202,7 @@ TEST(Emitter, TrustsNoRememberedOrder) {
 }
 
 TEST(Emitter, FindsTheFirstRepeatInAMapOfAnyCount) {
-  for (const std::size_t count : {2, 95, 96, 97, 255, 256, 3000}) {
+  for (const std::size_t count : {2, 14, 15, 95, 96, 97, 255, 256, 3000}) {
     for (const std::string& prefix : {""s, repeat("k", 40)}) {
       Keys keys = numbered(count, prefix);
       const std::size_t place = map(keys).text().size();
