@@ -34,6 +34,34 @@ struct KeyGuess {
   std::uint8_t size;   // of the key
 };
 
+// Whether guessing keys pays. A wrong guess loses what several right ones gain, so if more than one
+// in ten is wrong, keys are scanned for a while.
+class Score {
+ public:
+  [[nodiscard]] bool is_paused() const { return pause_ > 0; }
+
+  // While guessing: all keys are added, and each wrong guess is a miss too.
+  void add_keys(std::size_t count) { credit_ += static_cast<std::int64_t>(count); }
+  bool miss_starts_pause() {
+    credit_ = std::min(credit_, kMostCredit) - kMiss;
+    if (credit_ >= 0) return false;
+    credit_ = kMostCredit / 4;
+    pause_ = kKeysInPause;
+    return true;
+  }
+
+  // For each key that is scanned.
+  bool ends_pause() { return --pause_ == 0; }
+
+ private:
+  static constexpr std::int64_t kMiss = 10;
+  static constexpr std::int64_t kMostCredit = 1024 * kMiss;  // enough to learn a full table
+  static constexpr std::int64_t kKeysInPause = 32768;
+
+  std::int64_t credit_ = kMostCredit;
+  std::int64_t pause_ = 0;
+};
+
 struct Guesses {
   static constexpr std::size_t kKeys = 768;
   static constexpr std::size_t kSlots = 1024;
@@ -41,25 +69,21 @@ struct Guesses {
   // A map with more keys is a dictionary, whose keys will not come again.
   static constexpr std::size_t kMostKeysInMap = 250;
 
-  Guesses() { forget_keys(); }
+  Guesses() { *none() = {{{}, 255}, {}, {none(), none()}, {none(), none()}, 0, 0}; }
 
   // Matches no text, and stands for the root and for any key that has no guess.
   KeyGuess* none() { return keys.data(); }
-
-  void forget_keys() {
-    *none() = {{{}, 255}, {}, {none(), none()}, {none(), none()}, 0, 0};
-    slots = {};
-  }
 
   // Reused from the oldest on.
   std::array<KeyGuess, kKeys> keys;
   std::size_t newest = 0;
   // Finds a key again by a hash of its text and depth, when no candidate was right.
-  std::array<std::uint16_t, kSlots> slots;
+  std::array<std::uint16_t, kSlots> slots{};
   // White space, by depth.
   std::array<GuessedText, kGaps> gaps{};
   // For each open map, the key whose value it is in.
   std::array<KeyGuess*, kMaxDepth + 1> outer_keys;
+  Score score;
 };
 
 }  // namespace canon::detail

@@ -75,32 +75,47 @@ struct Setting {
   Status fault = Status::ok;
 };
 
+enum class Stage : std::uint8_t {
+  value_due,
+  value_read,
+  change_over,  // a value is due, and the other parser is to go on
+  finished,
+  failed
+};
+
+struct Position {
+  std::size_t place;
+  Emitter emitter;
+};
+
+// Guessing keys pays only while most guesses are right, so there is a parser for each way.
+enum class KeyWay : std::uint8_t { guessed, scanned };
+
+template <KeyWay Way>
 class Parser {
  public:
-  CANON_INLINE Parser(Setting& setting, Guesses& guesses, Emitter emitter)
-      : setting_(setting),
+  CANON_INLINE Parser(Setting& setting, Guesses& guesses, Position start)
+      : place_(start.place),
+        setting_(setting),
         window_(setting.window),
         guesses_(guesses),
         key_(guesses.none()),
-        emitter_(emitter) {}
+        emitter_(start.emitter) {}
 
-  CANON_INLINE Error run() {
-    Step step = Step::value_due;
-    while (step == Step::value_due) {
-      step = value();
-      while (step == Step::value_read) step = after_value();
+  // Starts where a value is due.
+  CANON_INLINE Stage run() {
+    Stage stage = Stage::value_due;
+    while (stage == Stage::value_due) {
+      stage = value();
+      while (stage == Stage::value_read) stage = after_value();
     }
-    if (step == Step::finished) {
-      emitter_.finish();
-      return {};
-    }
-    const Member* const repeat = Emitter::first_repeat(emitter_);
-    setting_.repeat = repeat != nullptr ? repeat->at : nullptr;
-    return {setting_.fault, window_.offset(place_)};
+    return stage;
   }
 
+  [[nodiscard]] CANON_INLINE Position position() const { return {place_, emitter_}; }
+
  private:
-  enum class Step : std::uint8_t { value_due, value_read, finished, failed };
+  static constexpr bool kGuesses = Way == KeyWay::guessed;
 
   [[nodiscard]] CANON_INLINE const std::uint8_t* here() const { return window_.at(place_); }
   [[nodiscard]] CANON_INLINE const std::uint8_t* in_text() const { return window_.in_text(place_); }
@@ -108,22 +123,22 @@ class Parser {
   // Comes after anything of unbounded length, and at least once for each value.
   CANON_INLINE void look_ahead() { place_ = window_.ensure(place_); }
 
-  CANON_INLINE Step fail(Status status) {
+  CANON_INLINE Stage fail(Status status) {
     setting_.fault = status;
-    return Step::failed;
+    return Stage::failed;
   }
-  CANON_INLINE Step unexpected() {
+  CANON_INLINE Stage unexpected() {
     return fail(in_text() == window_.end() ? Status::text_unexpected_end : Status::text_syntax);
   }
-  CANON_INLINE Step advance(std::size_t size, std::uint8_t* out) {
+  CANON_INLINE Stage advance(std::size_t size, std::uint8_t* out) {
     place_ += size;
     emitter_.out = out;
-    return Step::value_read;
+    return Stage::value_read;
   }
-  CANON_INLINE Step advance(Progress progress) {
+  CANON_INLINE Stage advance(Progress progress) {
     place_ = window_.place_of(progress.p);
     emitter_.out = progress.out;
-    return progress.out != nullptr ? Step::value_read : Step::failed;
+    return progress.out != nullptr ? Stage::value_read : Stage::failed;
   }
 
   // Skips white space and gives the byte after it. The space may be the indentation of the open
@@ -144,7 +159,7 @@ class Parser {
     return *here();
   }
 
-  CANON_INLINE Step value() {
+  CANON_INLINE Stage value() {
     const std::uint8_t c = peek();
     if (c == '"') return string(put_tag(emitter_.out, kTag<Kind::string>));
     if (c <= '9') return (kStartsNumber >> c & 1) != 0 ? number() : unexpected();
@@ -156,19 +171,19 @@ class Parser {
     return bytes();
   }
 
-  CANON_INLINE Step after_value() {
+  CANON_INLINE Stage after_value() {
     look_ahead();
     if (*here() != ',') [[unlikely]] {
       const std::uint8_t c = peek<1>();
       if (emitter_.inside() == Kind::null)
-        return in_text() == window_.end() ? Step::finished : fail(Status::text_trailing);
+        return in_text() == window_.end() ? Stage::finished : fail(Status::text_trailing);
       if (c == '}' && emitter_.inside() == Kind::map) return close_map();
       if (c == ']' && emitter_.inside() == Kind::array) return close_array();
       if (c != ',') return unexpected();
     }
     if (emitter_.inside() == Kind::map) {
       ++place_;
-      return guessed_key(key_->next) ? Step::value_due : key(key_->next);
+      return kGuesses && guessed_key(key_->next) ? Stage::value_due : key(key_->next);
     }
     if (emitter_.inside() != Kind::array) [[unlikely]]
       return fail(Status::text_trailing);
@@ -180,14 +195,14 @@ class Parser {
     return std::memcmp(here(), spelling.data(), spelling.size()) == 0;
   }
 
-  CANON_INLINE Step word(std::string_view spelling, std::uint8_t tag) {
+  CANON_INLINE Stage word(std::string_view spelling, std::uint8_t tag) {
     if (!comes(spelling)) [[unlikely]]
       return unexpected();
     return advance(spelling.size(), put_tag(emitter_.out, tag));
   }
 
   // Writes the length and the content. The shortcut is for plain ASCII whose length takes one byte.
-  CANON_INLINE Step string(std::uint8_t* out) {
+  CANON_INLINE Stage string(std::uint8_t* out) {
     const std::size_t content = place_ + 1;
     std::size_t size = first_bit(window_.string_stops(content));
     copy_64(out + 1, window_.at(content));
@@ -203,7 +218,7 @@ class Parser {
     return advance(size + 2, out + size + 1);
   }
 
-  CANON_INLINE Step number() {
+  CANON_INLINE Stage number() {
     const auto marks = static_cast<std::uint32_t>(window_.non_digits(place_));
     const PlainNumber plain = read_plain_number(here(), marks, emitter_.out, setting_.limits);
     if (plain.out != nullptr) [[likely]]
@@ -212,14 +227,14 @@ class Parser {
                                      setting_.fault));
   }
 
-  CANON_INLINE Step bytes() {
+  CANON_INLINE Stage bytes() {
     if (!comes("h\"")) return unexpected();
     if (setting_.reading != Reading::canon) return fail(Status::text_jcs_bytes);
     return advance(read_hex(in_text() + 2, window_.end(), put_tag(emitter_.out, kTag<Kind::bytes>),
                             setting_.fault));
   }
 
-  CANON_INLINE Step open_array() {
+  CANON_INLINE Stage open_array() {
     if (!emitter_.open<Kind::array>()) [[unlikely]]
       return fail(Status::text_too_deep);
     ++place_;
@@ -227,28 +242,33 @@ class Parser {
     return peek() == ']' ? close_array() : item();
   }
 
-  CANON_INLINE Step item() {
+  CANON_INLINE Stage item() {
     emitter_.count_item();
-    return Step::value_due;
+    return Stage::value_due;
   }
 
-  CANON_INLINE Step close_array() {
+  CANON_INLINE Stage close_array() {
     emitter_.close_array();
     return advance(1, emitter_.out);
   }
 
-  CANON_INLINE Step open_map() {
+  CANON_INLINE Stage open_map() {
     if (!emitter_.open<Kind::map>()) [[unlikely]]
       return fail(Status::text_too_deep);
     ++place_;
     look_ahead();
-    guesses_.outer_keys[emitter_.depth()] = key_;
-    if (guessed_key(key_->inner)) return Step::value_due;
+    if constexpr (kGuesses) {
+      guesses_.outer_keys[emitter_.depth()] = key_;
+      if (guessed_key(key_->inner)) return Stage::value_due;
+    }
     return *here() == '}' ? close_map() : key(key_->inner);
   }
 
-  CANON_INLINE Step close_map() {
-    key_ = guesses_.outer_keys[emitter_.depth()];
+  CANON_INLINE Stage close_map() {
+    if constexpr (kGuesses) {
+      key_ = guesses_.outer_keys[emitter_.depth()];
+      guesses_.score.add_keys(emitter_.count());
+    }
     if (!emitter_.close_map()) [[unlikely]]
       return fail(Status::text_duplicate_key);
     return advance(1, emitter_.out);
@@ -275,41 +295,73 @@ class Parser {
   }
 
   // Reads a key, its colon and a space, and makes them one of the `candidates`.
-  CANON_INLINE Step key(KeyGuess::Candidates& candidates) {
+  CANON_INLINE Stage key(KeyGuess::Candidates& candidates) {
     const std::size_t start = window_.offset(place_);
     const std::uint8_t first = peek();
     if (first != '"') return first == '}' && emitter_.count() == 0 ? close_map() : unexpected();
     std::uint8_t* const at = emitter_.out;
-    if (at == setting_.repeat) [[unlikely]]
+    if (!kGuesses && at == setting_.repeat) [[unlikely]]
       return fail(Status::text_duplicate_key);
 
     const std::size_t quote = window_.offset(place_);
-    if (string(at) == Step::failed) return Step::failed;
+    if (string(at) == Stage::failed) return Stage::failed;
     const Bytes name = read_key(at).content();
     const bool has_escapes = window_.offset(place_) - quote != name.size() + 2;
     const KeyHead head = KeyHead::of(name);
     emitter_.add_key(at, head);
     look_ahead();
     if (peek() != ':') return unexpected();
-    place_ += here()[1] == ' ' ? 2 : 1;
+    // A branch, so that the value need not wait for this byte.
+    if (*window_.at(++place_) == ' ') place_ = opaque(place_ + 1);
+    if constexpr (!kGuesses)
+      return guesses_.score.ends_pause() ? Stage::change_over : Stage::value_due;
 
     const std::size_t size = window_.offset(place_) - start;
     const KeyGuess* const previous = std::exchange(key_, guesses_.none());
     if (size <= std::min(place_, GuessedText::kLongest) && !has_escapes &&
-        emitter_.count() <= Guesses::kMostKeysInMap && setting_.repeat == nullptr) {
+        emitter_.count() <= Guesses::kMostKeysInMap) {
       key_ = learn_key(guesses_, candidates, {here() - size, size}, quote - start, name.size(),
                        head, emitter_.depth(), previous->inner);
     }
-    return Step::value_due;
+    return guesses_.score.miss_starts_pause() ? Stage::change_over : Stage::value_due;
   }
 
-  std::size_t place_ = 0;
+  std::size_t place_;
   Setting& setting_;
   Window& window_;
   Guesses& guesses_;
   KeyGuess* key_;  // the one whose value is being read
   Emitter emitter_;
 };
+
+template <KeyWay Way>
+CANON_INLINE Stage run(Setting& setting, Guesses& guesses, Position& position) {
+  Parser<Way> parser(setting, guesses, position);
+  const Stage stage = parser.run();
+  position = parser.position();
+  return stage;
+}
+
+[[gnu::noinline]] Stage run_scanning(Setting& setting, Guesses& guesses, Position& position) {
+  const Stage stage = run<KeyWay::scanned>(setting, guesses, position);
+  // The maps that it leaves open have no guess to go back to.
+  std::fill_n(guesses.outer_keys.begin(), position.emitter.depth() + 1, guesses.none());
+  return stage;
+}
+
+CANON_INLINE Stage run_to_the_end(Setting& setting, Guesses& guesses, Position& position) {
+  Stage stage = Stage::change_over;
+  while (stage == Stage::change_over) {
+    if (guesses.score.is_paused() || setting.repeat != nullptr) [[unlikely]] {
+      Position copy = position;  // so that the original can stay in registers
+      stage = run_scanning(setting, guesses, copy);
+      position = copy;
+    } else {
+      stage = run<KeyWay::guessed>(setting, guesses, position);
+    }
+  }
+  return stage;
+}
 
 }  // namespace
 
@@ -319,11 +371,16 @@ Error parse(Bytes text, Reading reading, Guesses& guesses, Draft& draft, ByteScr
   Setting setting(text, reading);
   for (;;) {
     setting.window.move_to(as_chars(text).starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
-    const Error error = Parser(setting, guesses, Emitter(draft, buffer, room)).run();
-    if (error.status == Status::ok || setting.repeat == nullptr) return error;
+    Position position{0, Emitter(draft, buffer, room)};
+    if (run_to_the_end(setting, guesses, position) == Stage::finished) {
+      position.emitter.finish();
+      return {};
+    }
     // A repeated key shows only when its map is sorted, so it may have come before the fault. Its
-    // place in the text is found by reading again, with no guesses, until that key is written.
-    guesses.forget_keys();
+    // place in the text is found by reading again until that key is written.
+    const Member* const repeat = Emitter::first_repeat(position.emitter);
+    if (repeat == nullptr) return {setting.fault, setting.window.offset(position.place)};
+    setting.repeat = repeat->at;
   }
 }
 

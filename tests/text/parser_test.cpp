@@ -258,6 +258,30 @@ TEST(Parser, ReadsMoreShapesThanItCanRemember) {
             "text-duplicate-key at " + std::to_string(text.size() + 20));
 }
 
+// Keys that never repeat make the parser stop guessing, and it starts again after some 33,000 more.
+// Both happen inside maps that were opened the other way.
+TEST(Parser, ReadsOnWhereItStopsAndStartsGuessingKeys) {
+  std::string text;
+  std::string ending;
+  for (int key = 100000; key < 140000; ++key) {
+    const std::string name = '"' + std::to_string(key) + "\":";
+    if (key % 100 == 0) {
+      text += "{";
+      ending += ",\"z\":{\"a\":1}}";
+    }
+    text += key % 100 == 99 ? name : name + "0,";
+  }
+  const std::string whole = text + "1" + ending;
+  EXPECT_TRUE(formatted(whole).output == whole);
+  for (const char* key : {"\"100550\"", "\"120050\"", "\"139950\""}) {
+    const std::size_t place = whole.find(key);
+    EXPECT_EQ(encoded(std::string(whole).replace(place + 5, 1, "4")).shown(),
+              "text-duplicate-key at " + std::to_string(place));
+    EXPECT_EQ(encoded(std::string(whole).replace(place + 8, 1, "=")).shown(),
+              "text-syntax at " + std::to_string(place + 8));
+  }
+}
+
 TEST(Parser, IgnoresTheRoundingMode) {
   const std::string text = "[0.1,-0.3,0.0,123456.789,1e-7,3e22,0.1234567890123456,5e-324]";
   const std::string long_winded = "0.3" + repeat("0", 30);
