@@ -195,8 +195,12 @@ class Finder {
     list(folder, [&](const os::Listed& entry, Spot spot) {
       const bool whole = search.takes(entry.name);
       if (!whole) {
-        const auto inner = spot.type == FileType::folder ? search.below(entry.name) : std::nullopt;
-        if (!inner || !match_unless_gone(spot, *inner)) return;
+        if (spot.type && spot.type != FileType::folder) return;
+        const std::optional<Search> inner = search.below(entry.name);
+        if (!inner) return;
+        // Even if it is broken or leads to no match now, it may not be so for the whole run.
+        if (watch_ != nullptr && entry.type == FileType::link) follow(spot.path);
+        if (!spot.type || !match_unless_gone(spot, *inner)) return;
       }
       matched = true;
       if (watch_ != nullptr && entry.type != FileType::file) follow(spot.path);

@@ -149,6 +149,7 @@ class Run {
   void run_command() {
     for (const Aside& aside : asides_) aside.take();
     before_ = Snapshot::take(job_, input_, hashes_, &watch_);
+    for (const Output& output : job_.outputs) watch_.add_output(output.place);
     lock_.sign();
     stop_if_interrupted();
     const Clock::time_point start = Clock::now();

@@ -22,6 +22,8 @@ class Watch {
   void add_search(const std::string& folder, const Search& search);
   // An input is reached through this folder or link.
   void add_step(const std::string& place);
+  // What is moved to this place, or into it, was no input.
+  void add_output(const std::string& place);
 
   // From now on a thread looks into each new folder that a search would, while it is still there.
   void follow();
@@ -32,18 +34,20 @@ class Watch {
  private:
   struct Folder {
     std::optional<int> number;
-    std::optional<os::Facts> facts;
+    std::optional<os::Stamp> stamp;
     std::set<Search> searches;
-    std::set<std::string> steps;
+    std::map<std::string, std::optional<os::Stamp>> steps;
   };
 
   Folder& watched(const std::string& path);
   void start_watching(const std::string& path, Folder& folder);
   void catch_up();
-  void note(const os::Arrivals::Arrival& arrival);
+  std::vector<std::string> places_of(const os::Arrivals::Name& name);
+  void note(const std::string& place, bool is_folder);
   void examine(const std::string& place, bool is_folder, const Search& search);
   void explore(const std::string& path, const Search& search);
-  void forget(const std::string& place);
+  void note_move(const std::string& from, const std::string& to);
+  void compare_stamps(const std::string& path, const Folder& folder);
 
   const Job& job_;
   os::Arrivals arrivals_;
@@ -51,7 +55,8 @@ class Watch {
   std::map<std::string, Folder> folders_;
   std::map<int, std::set<std::string>> paths_;  // by number; a folder that is moved has several
   std::set<std::string> changed_;
-  std::set<std::string> unseen_;  // folders that were gone before they could be searched
+  std::set<std::string> unseen_;     // folders that were gone before they could be searched
+  std::set<std::string> unwatched_;  // folders of which only the stamp shows a change
   std::jthread follower_;
 };
 

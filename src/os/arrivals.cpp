@@ -4,6 +4,8 @@
 #include <sys/eventfd.h>
 #include <sys/inotify.h>
 
+#include <algorithm>
+
 #include "os/error.hpp"
 
 namespace canon::os {
@@ -35,12 +37,16 @@ std::optional<std::vector<Arrivals::Arrival>> Arrivals::collect() {
       if (event->len == 0) continue;
       const Name name{event->wd, event->name};
       if ((event->mask & IN_MOVED_FROM) != 0) {
-        departure_ = {event->cookie, name};
+        // The two halves of a move come close together, but other events may lie between.
+        constexpr std::size_t kMostDepartures = 64;
+        departures_.push_front({event->cookie, name});
+        if (departures_.size() > kMostDepartures) departures_.pop_back();
         continue;
       }
-      const bool moved = departure_ && departure_->cookie == event->cookie;
-      arrivals.push_back({name, (event->mask & IN_ISDIR) != 0,
-                          moved ? std::optional(departure_->name) : std::nullopt});
+      Arrival& arrival = arrivals.emplace_back(Arrival{name, (event->mask & IN_ISDIR) != 0, {}});
+      if ((event->mask & IN_MOVED_TO) == 0) continue;
+      const auto departure = std::ranges::find(departures_, event->cookie, &Departure::cookie);
+      if (departure != departures_.end()) arrival.former = departure->name;
     }
   }
   return arrivals;

@@ -1,6 +1,7 @@
 // Learning which names appeared in some folders, even if they have gone again.
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -39,7 +40,7 @@ class Arrivals {
   };
 
   Descriptor queue_;
-  std::optional<Departure> departure_;  // the latest
+  std::deque<Departure> departures_;  // the latest few, newest first
 };
 
 }  // namespace canon::os

@@ -144,3 +144,11 @@ def anywhere(request, work):
     with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
         work.state = Path(folder)
         yield work
+
+
+@pytest.fixture
+def strace(work, needs_strace):
+    """strace(*options) is the prefix that runs bxm-memo under strace, which writes ../trace."""
+    plain = work.prefix
+    return lambda *options: ["env", "ASAN_OPTIONS=detect_leaks=0", "strace", "-o",
+                             work.root / "trace", *options, *plain]

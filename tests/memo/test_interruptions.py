@@ -16,14 +16,6 @@ def slow(work):
     return "printf half > out/a" + work.PAUSE + "cp in out/a"
 
 
-@pytest.fixture
-def strace(work, needs_strace):
-    """strace(*options) is the prefix that runs bxm-memo under strace, which writes ../trace."""
-    plain = work.prefix
-    return lambda *options: ["env", "ASAN_OPTIONS=detect_leaks=0", "strace", "-o",
-                             work.root / "trace", *options, *plain]
-
-
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 @pytest.mark.parametrize("trap", ["", "trap 'exit 0' INT TERM HUP; "])
 def test_an_interrupt_stores_nothing_and_puts_the_old_files_back(work, number, trap):
