@@ -16,10 +16,12 @@ def said_by(*command: str | Path) -> str:
 
 
 def machine() -> str:
-    model = re.search(r"^Model name:\s*(.*)", said_by("env", "LC_ALL=C", "lscpu"), re.MULTILINE)
+    cpu = dict(re.findall(r"(?m)^(.*?):\s*(.*)", said_by("env", "LC_ALL=C", "lscpu")))
+    # A virtual machine may give several generations of CPU one name.
+    family = f", family {cpu['CPU family']}" if "CPU family" in cpu else ""
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
     return (
-        f"{model[1] if model else 'unknown CPU'} ({platform.machine()}), "
+        f"{cpu.get('Model name', 'unknown CPU')} ({platform.machine()}{family}), "
         f"{len(os.sched_getaffinity(0))} cores, {memory:.0f} GiB, "
         f"{platform.freedesktop_os_release()['PRETTY_NAME']}"
     )
