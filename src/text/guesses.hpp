@@ -40,10 +40,11 @@ class Score {
  public:
   [[nodiscard]] bool is_paused() const { return pause_ > 0; }
 
-  // While guessing: all keys are added, and each wrong guess is a miss too.
+  // While guessing: all keys are added, and each wrong guess is a miss too. One from which nothing
+  // is learnt, as far into a dictionary, costs little.
   void add_keys(std::size_t count) { credit_ += static_cast<std::int64_t>(count); }
-  bool miss_starts_pause() {
-    credit_ = std::min(credit_, kMostCredit) - kMiss;
+  bool miss_starts_pause(bool learnt) {
+    credit_ = std::min(credit_, kMostCredit) - (learnt ? kMiss : 2);
     if (credit_ >= 0) return false;
     credit_ = kMostCredit / 4;
     pause_ = kKeysInPause;

@@ -318,12 +318,13 @@ class Parser {
 
     const std::size_t size = window_.offset(place_) - start;
     const KeyGuess* const previous = std::exchange(key_, guesses_.none());
-    if (size <= std::min(place_, GuessedText::kLongest) && !has_escapes &&
-        emitter_.count() <= Guesses::kMostKeysInMap) {
+    const bool learns = size <= std::min(place_, GuessedText::kLongest) && !has_escapes &&
+                        emitter_.count() <= Guesses::kMostKeysInMap;
+    if (learns) {
       key_ = learn_key(guesses_, candidates, {here() - size, size}, quote - start, name.size(),
                        head, emitter_.depth(), previous->inner);
     }
-    return guesses_.score.miss_starts_pause() ? Stage::change_over : Stage::value_due;
+    return guesses_.score.miss_starts_pause(learns) ? Stage::change_over : Stage::value_due;
   }
 
   std::size_t place_;
