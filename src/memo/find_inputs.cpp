@@ -22,11 +22,6 @@ struct Spot {
 
 using Listing = std::vector<os::Listed>;
 
-std::optional<FileType> type_behind(const std::string& path) {
-  const std::optional<os::Facts> facts = os::look_through(path);
-  return facts ? std::optional(facts->type) : std::nullopt;
-}
-
 bool is_standard_stream(const os::Facts& facts) {
   using os::Descriptor;
   const auto is = [&](const Descriptor& stream) {
@@ -44,7 +39,7 @@ class Finder {
     if (os::look_at(given)) {
       const os::Resolved route = follow(given);
       if (job_.skips(route)) throw Failure("input " + given + " is inside an output or the cache");
-      const Spot spot{portable(given), route.path, type_behind(given)};
+      const Spot spot{portable(given), route.path, os::type_behind(given)};
       if (spot.type == FileType::folder) list_ahead(spot);
       take(spot);
     } else if (!has_wildcard(given)) {
@@ -142,7 +137,7 @@ class Finder {
         const os::Resolved route = job_.resolve(spot.place);
         if (job_.skips(route)) continue;
         spot.place = route.path;
-        spot.type = type_behind(spot.path);
+        spot.type = os::type_behind(spot.path);
       }
       visit(entry, std::move(spot));
     }
@@ -176,7 +171,7 @@ class Finder {
       base = join(base, pattern[0]);
       pattern.erase(pattern.begin());
     }
-    if (pattern.empty() || type_behind(base) != FileType::folder) return false;
+    if (pattern.empty() || os::type_behind(base) != FileType::folder) return false;
     const os::Resolved route = follow(base);
     if (job_.skips(route)) return false;
     const Spot start{base, route.path, FileType::folder};
@@ -194,16 +189,14 @@ class Finder {
     bool matched = false;
     list(folder, [&](const os::Listed& entry, Spot spot) {
       const bool whole = search.takes(entry.name);
-      if (!whole) {
-        if (spot.type && spot.type != FileType::folder) return;
-        const std::optional<Search> inner = search.below(entry.name);
-        if (!inner) return;
-        // Even if it is broken or leads to no match now, it may not be so for the whole run.
-        if (watch_ != nullptr && entry.type == FileType::link) follow(spot.path);
-        if (!spot.type || !match_unless_gone(spot, *inner)) return;
-      }
+      const bool may_enter = !whole && (!spot.type || spot.type == FileType::folder);
+      const std::optional<Search> inner = may_enter ? search.below(entry.name) : std::nullopt;
+      if (!whole && !inner) return;
+      // Even if it is broken or leads to no match now, it may not be so for the whole run.
+      if (watch_ != nullptr && entry.type == FileType::link) follow(spot.path);
+      if (inner && (!spot.type || !match_unless_gone(spot, *inner))) return;
       matched = true;
-      if (watch_ != nullptr && entry.type != FileType::file) follow(spot.path);
+      if (watch_ != nullptr && entry.type == FileType::folder) follow(spot.path);
       if (whole) take(std::move(spot));
     });
     return matched;

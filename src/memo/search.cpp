@@ -34,7 +34,6 @@ bool Search::takes(const std::string& name) const {
 }
 
 std::optional<Search> Search::below(const std::string& name) const {
-  if (takes(name)) return for_everything();
   Search inner = *this;
   inner.next_.clear();
   for (const std::size_t part : next_) {

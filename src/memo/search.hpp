@@ -18,7 +18,7 @@ class Search {
   [[nodiscard]] bool takes_everything() const;
   // Whether the name is an input, with all that is below it.
   [[nodiscard]] bool takes(const std::string& name) const;
-  // How the search goes on in a folder of this name, if it does.
+  // How the search goes on in a folder that it does not take, if it does.
   [[nodiscard]] std::optional<Search> below(const std::string& name) const;
 
   friend auto operator<=>(const Search&, const Search&) = default;

@@ -57,7 +57,7 @@ void Watch::follow() {
   try {
     follower_ = std::jthread([this](const std::stop_token& stop) {
       try {
-        while (arrivals_.wait(stop)) catch_up();
+        arrivals_.listen(stop, [this] { catch_up(); });
       } catch (const std::exception&) {
         lost_count_ = true;
       }
@@ -100,16 +100,16 @@ void Watch::note(const std::string& place, bool is_folder) {
 
 void Watch::examine(const std::string& place, bool is_folder, const Search& search) {
   const std::string name(name_of(place));
-  if (search.takes(name) && !job_.skips_some_of(place)) {
+  const bool taken = search.takes(name);
+  if (taken && !job_.skips_some_of(place)) {
     changed_.insert(place);
     return;
   }
-  const std::optional<Search> inner = search.below(name);
+  const std::optional<Search> inner = taken ? Search::for_everything() : search.below(name);
   if (!inner) return;
   try {
     if (is_folder) return explore(place, *inner);
-    const std::optional<os::Facts> facts = os::look_through(place);
-    if (!facts || facts->type != os::FileType::folder) return;
+    if (os::type_behind(place) != os::FileType::folder) return;
     const os::Resolved route = job_.resolve(place);
     if (!job_.skips(route)) explore(route.path, *inner);
   } catch (const std::system_error&) {
@@ -147,21 +147,19 @@ void Watch::note_move(const std::string& from, const std::string& to) {
   }
 }
 
-// With no list of names, any change to a stamp counts.
-void Watch::compare_stamps(const std::string& path, const Folder& folder) {
-  if (!folder.searches.empty() && (!folder.stamp || stamp_at(path) != folder.stamp))
-    unwatched_.insert(path);
-  for (const auto& [name, stamp] : folder.steps) {
-    const std::string place = join(path, name);
-    if (stamp_at(place) != stamp) changed_.insert(place);
-  }
-}
-
 std::optional<std::string> Watch::disturbance() {
   follower_ = {};
   catch_up();
+  std::set<std::string> unwatched;
   for (const auto& [path, folder] : folders_) {
-    if (!folder.number || lost_count_) compare_stamps(path, folder);
+    if (folder.number && !lost_count_) continue;
+    // With no list of names, any change to a stamp counts.
+    if (!folder.searches.empty() && (!folder.stamp || stamp_at(path) != folder.stamp))
+      unwatched.insert(path);
+    for (const auto& [name, stamp] : folder.steps) {
+      const std::string place = join(path, name);
+      if (stamp_at(place) != stamp) changed_.insert(place);
+    }
   }
   const auto first = [&](const std::set<std::string>& places) {
     const std::string& place = *places.begin();
@@ -173,8 +171,8 @@ std::optional<std::string> Watch::disturbance() {
            (stamp_at(*changed_.begin()) ? " changed" : " came and went");
   }
   if (!unseen_.empty()) return "new folder " + first(unseen_) + " could not be searched for inputs";
-  if (unwatched_.empty()) return std::nullopt;
-  return "folder " + first(unwatched_) + ", which could not be watched for inputs, changed";
+  if (unwatched.empty()) return std::nullopt;
+  return "folder " + first(unwatched) + ", which could not be watched for inputs, changed";
 }
 
 }  // namespace canon::memo

@@ -47,7 +47,6 @@ class Watch {
   void examine(const std::string& place, bool is_folder, const Search& search);
   void explore(const std::string& path, const Search& search);
   void note_move(const std::string& from, const std::string& to);
-  void compare_stamps(const std::string& path, const Folder& folder);
 
   const Job& job_;
   os::Arrivals arrivals_;
@@ -55,8 +54,7 @@ class Watch {
   std::map<std::string, Folder> folders_;
   std::map<int, std::set<std::string>> paths_;  // by number; a folder that is moved has several
   std::set<std::string> changed_;
-  std::set<std::string> unseen_;     // folders that were gone before they could be searched
-  std::set<std::string> unwatched_;  // folders of which only the stamp shows a change
+  std::set<std::string> unseen_;  // folders that were gone before they could be searched
   std::jthread follower_;
 };
 

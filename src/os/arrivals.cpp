@@ -17,12 +17,15 @@ std::optional<int> Arrivals::watch(const std::string& folder) {
   return number < 0 ? std::nullopt : std::optional(number);
 }
 
-bool Arrivals::wait(const std::stop_token& stop) const {
+void Arrivals::listen(const std::stop_token& stop, const std::function<void()>& wake) const {
   const Descriptor bell(must("eventfd", [] { return ::eventfd(0, EFD_CLOEXEC); }), "eventfd");
   const std::stop_callback ring(stop, [&] { ::eventfd_write(bell.number(), 1); });
   pollfd watched[] = {{queue_.number(), POLLIN, 0}, {bell.number(), POLLIN, 0}};
-  must("inotify", [&] { return ::poll(watched, std::size(watched), kForever); });
-  return !stop.stop_requested();
+  for (;;) {
+    must("inotify", [&] { return ::poll(watched, std::size(watched), kForever); });
+    if (stop.stop_requested()) return;
+    wake();
+  }
 }
 
 std::optional<std::vector<Arrivals::Arrival>> Arrivals::collect() {

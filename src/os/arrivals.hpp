@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -26,8 +27,8 @@ class Arrivals {
   // The same number for the same folder. Nothing if it is gone, or no more watches are allowed.
   std::optional<int> watch(const std::string& folder);
 
-  // Sleeps until there is something to collect. False once a stop is requested.
-  [[nodiscard]] bool wait(const std::stop_token& stop) const;
+  // Calls `wake` whenever there is something to collect, until a stop is requested.
+  void listen(const std::stop_token& stop, const std::function<void()>& wake) const;
 
   // What was made in or moved into the folders since the last call; nothing if the kernel lost
   // count.

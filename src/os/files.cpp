@@ -92,6 +92,11 @@ std::optional<Facts> look_at(const std::string& path) { return look(path, AT_SYM
 
 std::optional<Facts> look_through(const std::string& path) { return look(path, 0); }
 
+std::optional<FileType> type_behind(const std::string& path) {
+  const std::optional<Facts> facts = look_through(path);
+  return facts ? std::optional(facts->type) : std::nullopt;
+}
+
 std::optional<Facts> Looker::look_through(const std::string& path) {
   const std::string_view prefix(path.data(), path.rfind('/') + 1);
   if (prefix != prefix_) {

@@ -1,4 +1,5 @@
-// Looking at and arranging files and folders. Only look_through and resolve follow a final link.
+// Looking at and arranging files and folders. Only look_through, type_behind and resolve follow a
+// final link.
 #pragma once
 
 #include <chrono>
@@ -39,6 +40,7 @@ struct Facts {
 // Nothing if there is no such name, or for look_through if a link leads nowhere.
 std::optional<Facts> look_at(const std::string& path);
 std::optional<Facts> look_through(const std::string& path);
+std::optional<FileType> type_behind(const std::string& path);  // as look_through finds it
 Facts facts_of(const Descriptor& file);
 
 // look_through for a run of paths, which is quicker where neighbours share their folder. It keeps
