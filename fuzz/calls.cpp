@@ -206,12 +206,16 @@ void check_typed_access(const canon_view& view, const Node& node) {
           "a view reads what was written");
 }
 
+// The bytes of an only child, given its parent's. Encoding anew at each of 512 levels would take
+// most of the fuzzer's time.
+std::string_view only_child(const Node& parent, std::string_view encoded) {
+  const Node emptied{.type = parent.type, .children = {Node{}}, .keys = parent.keys};
+  return encoded.substr(reference::encode(emptied).size() - reference::encode(Node{}).size());
+}
+
 // Reads all of a value's children, looks some up, and goes on into one.
-void read(const canon_view& view, const Node& node, Choices& choices) {
-  // Encoding at each of 512 levels would take most of the fuzzer's time.
-  require((node.children.size() == 1 && !choices.one_in(64)) ||
-              chars(view.data, view.size) == reference::encode(node),
-          "a view is its value's bytes");
+void read(const canon_view& view, const Node& node, std::string_view encoded, Choices& choices) {
+  require(chars(view.data, view.size) == encoded, "a view is its value's bytes");
   check_typed_access(view, node);
 
   canon_view found{};
@@ -245,7 +249,12 @@ void read(const canon_view& view, const Node& node, Choices& choices) {
                                     : canon_view_index(&view, index, &found);
     require(status == CANON_OK && found.data == child.data && found.size == child.size,
             "a lookup finds what an iterator does");
-    read(child, node.children[index], choices);
+    const Node& inner = node.children[index];
+    if (node.children.size() == 1) {
+      read(child, inner, only_child(node, encoded), choices);
+    } else {
+      read(child, inner, reference::encode(inner), choices);
+    }
   }
   require(canon_iterator_next(&iterator, &key, &child) == CANON_NOT_FOUND, "an iterator ends");
 }
@@ -264,7 +273,7 @@ void calls(Bytes input) {
     canon_view view{};
     require(canon_view_of(exact.data(), exact.size(), &view, nullptr) == CANON_OK,
             "a document has a view");
-    read(view, *value, choices);
+    read(view, *value, encoded, choices);
   });
 }
 
