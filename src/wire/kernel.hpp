@@ -19,18 +19,20 @@
 #define CANON_TARGET_END CANON_PRAGMA(GCC pop_options)
 #endif
 
+// The pragma comes last, since GCC drops whatever follows it in a macro.
 #if defined(CANON_KERNEL_AVX512)
 #define CANON_KERNEL_BEGIN                                                              \
+  namespace canon::detail::avx512 {                                                     \
   CANON_TARGET_BEGIN(                                                                   \
       "avx2,bmi,bmi2,lzcnt,movbe,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi," \
-      "avx512vbmi2")                                                                    \
-  namespace canon::detail::avx512 {
+      "avx512vbmi2")
 #define CANON_KERNEL_END \
   }                      \
   CANON_TARGET_END
 #elif defined(CANON_KERNEL_AVX2)
-#define CANON_KERNEL_BEGIN \
-  CANON_TARGET_BEGIN("avx2,bmi,bmi2,lzcnt,movbe,popcnt") namespace canon::detail::avx2 {
+#define CANON_KERNEL_BEGIN        \
+  namespace canon::detail::avx2 { \
+  CANON_TARGET_BEGIN("avx2,bmi,bmi2,lzcnt,movbe,popcnt")
 #define CANON_KERNEL_END \
   }                      \
   CANON_TARGET_END
