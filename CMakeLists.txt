@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(canon VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "BXM Canon: a binary encoding in which every value has exactly one encoding")
 
@@ -22,24 +22,23 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
 endif()
 
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_C_STANDARD 99)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_C_STANDARD 23)
 set(CMAKE_C_EXTENSIONS OFF)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
-  # GCC 12 warns falsely of ordinary sums of strings (its bug 105329).
-  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
   $<$<BOOL:${CANON_WERROR}>:-Werror>)
 
 include(GNUInstallDirs)
 include(cmake/library.cmake)
 
 if(CANON_BUILD_TOOLS)
-  add_subdirectory(src/os)
-  add_subdirectory(src/cli)
-  add_subdirectory(src/memo)
-  add_subdirectory(src/conform)
+  add_subdirectory(src/tools/common)
+  add_subdirectory(src/tools/canon)
+  add_subdirectory(src/tools/memo)
+  add_subdirectory(src/tools/conform)
 endif()
 
 if(CANON_BUILD_PYTHON)

@@ -5,52 +5,13 @@ find_package(dragonbox REQUIRED)
 find_path(CANON_XXHASH_INCLUDE xxhash.h REQUIRED)
 find_path(CANON_SIMDE_INCLUDE simde/x86/sse2.h REQUIRED)
 
-set(sources
-  src/wire/block.cpp
-  src/wire/emitter.cpp
-  src/wire/kernel.cpp
-  src/wire/rearrangements.cpp
-  src/wire/status.cpp
-  src/wire/utf8.cpp
-  src/wire/varint.cpp
-  src/text/explain.cpp
-  src/text/explain_text.cpp
-  src/text/jcs_order.cpp
-  src/text/lines.cpp
-  src/text/numbers.cpp
-  src/text/path.cpp
-  src/text/text_place.cpp
-  src/value/arena.cpp
-  src/value/codec.cpp
-  src/value/context.cpp
-  src/value/convert.cpp
-  src/value/diff.cpp
-  src/value/hash.cpp
-  src/value/locate.cpp
-  src/value/tree.cpp
-  src/value/value.cpp
-  src/value/view.cpp
-  src/value/visit.cpp
-  src/value/without.cpp
-  src/value/writer.cpp
-  capi/bxm_canon.cpp
-  capi/context.cpp
-  capi/view.cpp
-  capi/writer.cpp)
-
-# Compiled once for each kernel; see src/wire/kernel.hpp.
-set(kernel_sources
-  src/wire/check.kernel.cpp
-  src/wire/key_sort.kernel.cpp
-  src/wire/map_order.kernel.cpp
-  src/wire/utf8.kernel.cpp
-  src/text/parser.kernel.cpp
-  src/text/printer.kernel.cpp
-  src/value/build_tree.kernel.cpp
-  src/value/emit_tree.kernel.cpp
-  src/value/steps.kernel.cpp
-  src/value/visit.kernel.cpp
-  src/value/write_text.kernel.cpp)
+# Files named *.kernel.cpp are compiled once for each kernel; see src/wire/kernel.hpp.
+file(GLOB sources CONFIGURE_DEPENDS src/wire/*.cpp src/text/*.cpp src/value/*.cpp)
+file(GLOB c_api_sources CONFIGURE_DEPENDS capi/*.cpp)
+set(kernel_sources ${sources})
+list(FILTER kernel_sources INCLUDE REGEX "[.]kernel[.]cpp$")
+list(REMOVE_ITEM sources ${kernel_sources})
+list(APPEND sources ${c_api_sources})
 set(kernels PORTABLE)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   list(APPEND kernels AVX2 AVX512)
@@ -89,7 +50,7 @@ foreach(library IN ITEMS canon canon_static)
   target_include_directories(${library} PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   # A project that has no C++ compiler cannot be asked for a C++ standard.
-  target_compile_features(${library} INTERFACE $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_20>)
+  target_compile_features(${library} INTERFACE $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_23>)
   target_link_libraries(${library} PRIVATE OpenSSL::Crypto)
 endforeach()
 target_link_libraries(canon_static INTERFACE "$<$<LINK_LANGUAGE:C>:stdc++;m>")

@@ -8,9 +8,9 @@
 #include <numeric>
 #include <thread>
 
-#include "conform/mutator.hpp"
 #include "examiner.hpp"
 #include "require.hpp"
+#include "tools/conform/mutator.hpp"
 
 namespace canon::fuzz {
 namespace {

@@ -19,16 +19,16 @@
 // set out of order.
 #pragma once
 
-#include <canon/cursor.hpp>
+#include <canon/detail/cursor.hpp>
+#include <canon/detail/steps.hpp>
 #include <canon/fields.hpp>
-#include <canon/steps.hpp>
 #include <canon/value.hpp>
 #include <canon/writer.hpp>
 
 #include <limits>
 #include <optional>
 
-namespace canon {
+namespace canon::inline CANON_ABI {
 namespace detail {
 
 // A reset writer for one job, on memory that the thread keeps from job to job.
@@ -143,8 +143,7 @@ struct Codec<T> {
                                   std::type_identity<Base>, std::make_unsigned<Base>>::type;
   static void write(auto& writer, T value) { writer.value(static_cast<Number>(value)); }
   static bool read(Cursor& in, T& out) {
-    static_assert(
-        requires(Base n) { T{n}; }, "to be decoded, an enum needs a fixed type");
+    static_assert(requires(Base n) { T{n}; }, "to be decoded, an enum needs a fixed type");
     Number number{};
     if (!detail::read(in, number)) return false;
     out = static_cast<T>(number);
@@ -513,4 +512,4 @@ Explanation explain_decode(Bytes bytes) {
   return detail::explain(in, bytes);
 }
 
-}  // namespace canon
+}  // namespace canon::inline CANON_ABI

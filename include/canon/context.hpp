@@ -5,7 +5,7 @@
 
 #include <memory>
 
-namespace canon {
+namespace canon::inline CANON_ABI {
 
 namespace detail {
 class Workspace;
@@ -44,4 +44,4 @@ class CANON_API Context {
   std::unique_ptr<detail::Workspace> workspace_;
 };
 
-}  // namespace canon
+}  // namespace canon::inline CANON_ABI

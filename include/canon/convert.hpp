@@ -7,7 +7,7 @@
 #include <initializer_list>
 #include <string>
 
-namespace canon {
+namespace canon::inline CANON_ABI {
 
 enum class Layout : std::uint8_t { normal, pretty };
 
@@ -41,4 +41,4 @@ inline Result<Buffer> without(View value, std::initializer_list<std::string_view
 // feed. Blank lines are skipped, and the record has no byte-order mark or line end.
 CANON_API std::optional<std::string_view> next_line(std::string_view& rest) noexcept;
 
-}  // namespace canon
+}  // namespace canon::inline CANON_ABI

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace canon {
+namespace canon::inline CANON_ABI {
 
 struct Change {
   std::string path;            // as View::at_path reads it
@@ -26,4 +26,4 @@ CANON_API Result<std::vector<Change>> diff(View a, View b) noexcept;
 // and whatever `visit` does.
 CANON_API void for_each_change(View a, View b, const std::function<void(const Change&)>& visit);
 
-}  // namespace canon
+}  // namespace canon::inline CANON_ABI

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace canon {
+namespace canon::inline CANON_ABI {
 
 // The strings are UTF-8 and free of control characters, and long keys in them are cut short.
 struct Explanation {
@@ -32,4 +32,4 @@ inline Explanation explain(Error error, std::string_view input) {
 // ill-formed UTF-8 become escapes such as \n, \u001b and \xff.
 CANON_API std::string printable(std::string_view text);
 
-}  // namespace canon
+}  // namespace canon::inline CANON_ABI

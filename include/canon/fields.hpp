@@ -12,18 +12,20 @@
 //   }
 #pragma once
 
+#include <canon/export.h>
+
 #include <algorithm>
 #include <array>
 #include <string_view>
 #include <tuple>
 #include <utility>
 
-namespace canon {
+namespace canon::inline CANON_ABI {
 
 template <class Struct, class Member>
 struct Field {
   std::string_view key;
-  Member Struct::*member;
+  Member Struct::* member;
 };
 
 template <class Struct, class Member>
@@ -70,7 +72,7 @@ class Fields {
 };
 
 }  // namespace detail
-}  // namespace canon
+}  // namespace canon::inline CANON_ABI
 
 // Takes up to 256 members.
 #define CANON_FIELDS(Struct, ...)                                                        \

@@ -7,7 +7,7 @@
 #include <cstring>
 #include <string>
 
-namespace canon {
+namespace canon::inline CANON_ABI {
 
 // Writes two lowercase hex digits a byte, and no NUL. Returns the end of what it wrote.
 CANON_API char* write_hex(Bytes bytes, char* out) noexcept;
@@ -39,7 +39,21 @@ CANON_API Result<Digest> hash(Bytes bytes) noexcept;
 CANON_API Fingerprint fingerprint(View value) noexcept;
 CANON_API Result<Fingerprint> fingerprint(Bytes bytes) noexcept;
 
-}  // namespace canon
+// The SHA-256 of any bytes that come in pieces, such as a file's. It checks nothing.
+class CANON_API Hasher {
+ public:
+  Hasher() noexcept;
+  Hasher& add(Bytes piece) noexcept;
+  Hasher& add(std::string_view piece) noexcept { return add(as_bytes(piece)); }
+
+  // Of all that has been added. More may be added afterwards.
+  [[nodiscard]] Digest digest() const noexcept;
+
+ private:
+  alignas(8) std::array<std::uint8_t, 112> state_;
+};
+
+}  // namespace canon::inline CANON_ABI
 
 template <std::size_t Size>
 struct std::hash<canon::Checksum<Size>> {

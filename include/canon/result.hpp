@@ -10,7 +10,7 @@
 #include <optional>
 #include <utility>
 
-namespace canon {
+namespace canon::inline CANON_ABI {
 
 // Status::ok, Status::overlong_varint and the rest of <canon/status.h>.
 #define CANON_ENUMERATOR(number, c_name, cpp_name, name, meaning) cpp_name = (number),
@@ -97,4 +97,4 @@ class [[nodiscard]] Result<void> {
   Error error_;
 };
 
-}  // namespace canon
+}  // namespace canon::inline CANON_ABI

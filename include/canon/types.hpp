@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-namespace canon {
+namespace canon::inline CANON_ABI {
 
 using Bytes = std::span<const std::uint8_t>;  // borrowed
 using Buffer = std::vector<std::uint8_t>;     // owned
@@ -41,4 +41,4 @@ concept Integer =
     !std::same_as<T, char32_t>;
 
 }  // namespace detail
-}  // namespace canon
+}  // namespace canon::inline CANON_ABI

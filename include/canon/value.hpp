@@ -9,7 +9,7 @@
 #include <string>
 #include <utility>
 
-namespace canon {
+namespace canon::inline CANON_ABI {
 
 namespace detail {
 class Arena;
@@ -177,7 +177,7 @@ class Value::Members {
 // encode(), in <canon/codec.hpp>.
 CANON_API Result<Value> decode(Bytes bytes) noexcept;
 
-}  // namespace canon
+}  // namespace canon::inline CANON_ABI
 
 template <>
 struct std::hash<canon::Value> {

@@ -8,7 +8,7 @@
 #include <iterator>
 #include <type_traits>
 
-namespace canon {
+namespace canon::inline CANON_ABI {
 
 class Lookup;
 template <class Element>
@@ -172,4 +172,4 @@ Lookup view_front(const Buffer&& temporary) = delete;
 // Accepts a well-formed path, whether or not any document has it.
 CANON_API Result<void> check_path(std::string_view path) noexcept;
 
-}  // namespace canon
+}  // namespace canon::inline CANON_ABI

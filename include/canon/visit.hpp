@@ -6,7 +6,7 @@
 #include <canon/result.hpp>
 #include <canon/types.hpp>
 
-namespace canon {
+namespace canon::inline CANON_ABI {
 
 struct Token {
   // A value or the start of one, a map's key, or the end of an array or map.
@@ -52,4 +52,4 @@ Result<void> visit_tokens(Bytes bytes, Visitor visitor) {
   return detail::visit(bytes, call, &visitor);
 }
 
-}  // namespace canon
+}  // namespace canon::inline CANON_ABI

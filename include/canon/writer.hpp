@@ -7,7 +7,7 @@
 #include <memory>
 #include <utility>
 
-namespace canon {
+namespace canon::inline CANON_ABI {
 
 class Value;
 
@@ -75,4 +75,4 @@ class CANON_API Writer {
   Status status_ = Status::ok;
 };
 
-}  // namespace canon
+}  // namespace canon::inline CANON_ABI

@@ -9,7 +9,7 @@
 #include "wire/item.hpp"
 #include "wire/walk.hpp"
 
-namespace canon {
+namespace canon::inline CANON_ABI {
 namespace detail {
 namespace {
 
@@ -135,4 +135,4 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
-}  // namespace canon
+}  // namespace canon::inline CANON_ABI

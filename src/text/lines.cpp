@@ -2,7 +2,7 @@
 
 #include "text/escape.hpp"
 
-namespace canon {
+namespace canon::inline CANON_ABI {
 
 std::optional<std::string_view> next_line(std::string_view& rest) noexcept {
   using detail::kByteOrderMark;
@@ -21,4 +21,4 @@ std::optional<std::string_view> next_line(std::string_view& rest) noexcept {
   return std::nullopt;
 }
 
-}  // namespace canon
+}  // namespace canon::inline CANON_ABI

@@ -7,7 +7,7 @@
 #include "value/view_access.hpp"
 #include "value/without.hpp"
 
-namespace canon {
+namespace canon::inline CANON_ABI {
 namespace detail {
 
 // A context's memory, and the steps that its jobs are made of. They throw std::bad_alloc.
@@ -138,4 +138,4 @@ Lookup Context::without(View value, std::span<const std::string_view> paths) & n
                         [&](Workspace& work) { return work.without(value, paths); });
 }
 
-}  // namespace canon
+}  // namespace canon::inline CANON_ABI

@@ -5,7 +5,7 @@
 #include "value/thread_spare.hpp"
 #include "wire/status.hpp"
 
-namespace canon {
+namespace canon::inline CANON_ABI {
 namespace {
 
 Result<Buffer> owned(const Lookup& document) { return detail::to_buffer(document); }
@@ -64,4 +64,4 @@ Result<Buffer> without(View value, std::span<const std::string_view> paths) noex
   return owned(context.without(value, paths));
 }
 
-}  // namespace canon
+}  // namespace canon::inline CANON_ABI

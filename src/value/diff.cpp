@@ -6,7 +6,7 @@
 #include "value/view_access.hpp"
 #include "wire/item.hpp"
 
-namespace canon {
+namespace canon::inline CANON_ABI {
 namespace detail {
 namespace {
 
@@ -186,4 +186,4 @@ Result<std::vector<Change>> diff(View a, View b) noexcept {
   });
 }
 
-}  // namespace canon
+}  // namespace canon::inline CANON_ABI

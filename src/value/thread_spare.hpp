@@ -1,6 +1,8 @@
 // Working memory that each thread keeps for the one-line functions.
 #pragma once
 
+#include <canon/export.h>
+
 #include <cstddef>
 
 namespace canon::detail {

@@ -4,7 +4,7 @@
 
 #include "value/tree.hpp"
 
-namespace canon {
+namespace canon::inline CANON_ABI {
 
 using detail::Tree;
 
@@ -194,7 +194,7 @@ Result<Value> decode(Bytes bytes) noexcept {
       [&] { return CANON_DISPATCH(build_tree)(*detail::Arena::copy_of(bytes)); });
 }
 
-}  // namespace canon
+}  // namespace canon::inline CANON_ABI
 
 std::size_t std::hash<canon::Value>::operator()(const canon::Value& value) const {
   canon::detail::SpareWriter spare;

@@ -5,7 +5,7 @@
 #include "value/view_access.hpp"
 #include "wire/item.hpp"
 
-namespace canon {
+namespace canon::inline CANON_ABI {
 
 using namespace detail;
 
@@ -124,4 +124,4 @@ Result<void> check_path(std::string_view path) noexcept {
   return reader.stop().failed() ? reader.stop().error(as_bytes(path)) : Error{};
 }
 
-}  // namespace canon
+}  // namespace canon::inline CANON_ABI

@@ -6,7 +6,7 @@
 #include "value/writer_state.hpp"
 #include "wire/walk.hpp"
 
-namespace canon {
+namespace canon::inline CANON_ABI {
 
 using namespace detail;
 
@@ -221,4 +221,4 @@ Explanation Writer::explain() const {
   return {{status_}, meaning(status_), has_place ? path_of(*state_).text() : "", 0, 0, false};
 }
 
-}  // namespace canon
+}  // namespace canon::inline CANON_ABI

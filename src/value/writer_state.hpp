@@ -1,7 +1,7 @@
 // What a Writer knows between calls.
 #pragma once
 
-#include <canon/steps.hpp>
+#include <canon/detail/steps.hpp>
 
 #include "text/path.hpp"
 #include "wire/emitter.hpp"

@@ -5,6 +5,8 @@
 // an instruction that some CPU lacks. Include every header before CANON_KERNEL_BEGIN.
 #pragma once
 
+#include <canon/export.h>
+
 #include <atomic>
 #include <cstdint>
 

@@ -1,6 +1,8 @@
 // Memory that is kept between calls.
 #pragma once
 
+#include <canon/export.h>
+
 #include <algorithm>
 #include <cstddef>
 #include <functional>

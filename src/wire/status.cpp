@@ -1,6 +1,6 @@
 #include "wire/status.hpp"
 
-namespace canon {
+namespace canon::inline CANON_ABI {
 namespace {
 
 struct Wording {
@@ -30,4 +30,4 @@ const char* Exception::what() const noexcept { return name(error_.status); }
 
 void detail::throw_error(Error error) { throw Exception(error); }
 
-}  // namespace canon
+}  // namespace canon::inline CANON_ABI

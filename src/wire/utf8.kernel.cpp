@@ -36,7 +36,7 @@ constexpr std::array<Pairs, 8> kSuspect{{
 // Sixteen entries, over and over.
 using NibbleTable = std::array<std::uint8_t, 64>;
 
-constexpr NibbleTable table_of(unsigned Pairs::*nibble) {
+constexpr NibbleTable table_of(unsigned Pairs::* nibble) {
   NibbleTable table{};
   for (std::size_t i = 0; i < table.size(); ++i) {
     for (std::size_t row = 0; row < kSuspect.size(); ++row) {

@@ -1,6 +1,8 @@
 // Unaligned words, in a stated byte order whatever the CPU's own.
 #pragma once
 
+#include <canon/export.h>
+
 #include <bit>
 #include <cstdint>
 #include <cstring>

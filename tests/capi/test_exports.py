@@ -1,4 +1,4 @@
-"""What the shared library exports is a promise, so a change to it must also change exports.txt."""
+"""The C functions that the library exports are a promise, so exports.txt lists them."""
 
 import os
 import re
@@ -8,11 +8,6 @@ from pathlib import Path
 import pytest
 
 LISTED = Path(__file__).with_name("exports.txt").read_text().splitlines()
-SHORTER = {
-    "std::basic_string_view<char, std::char_traits<char> >": "string_view",
-    "std::span<unsigned char const, 18446744073709551615ul>": "Bytes",
-    ", 18446744073709551615ul>": ">",
-}
 
 
 @pytest.fixture
@@ -21,21 +16,27 @@ def inspect(source):
     return lambda *command: subprocess.check_output([*command, library], text=True)
 
 
-def exported(symbols):
-    for long, short in SHORTER.items():
-        symbols = symbols.replace(long, short)
-    return sorted(set(symbols.splitlines()) - {"CANON_0"})
+@pytest.fixture
+def exported(inspect):
+    return set(inspect("nm", "--dynamic", "--defined-only", "--just-symbols").split()) - {"CANON_0"}
 
 
-def test_the_exports_are_the_listed_ones_under_one_version(inspect):
-    symbols = exported(inspect("nm", "--dynamic", "--defined-only", "-C", "--just-symbols"))
-    assert sorted(symbols) == sorted(name + "@@CANON_0" for name in LISTED)
+def test_the_c_exports_are_the_listed_ones_under_one_version(exported):
+    plain = [symbol for symbol in exported if not symbol.startswith("_Z")]
+    assert sorted(plain) == sorted(name + "@@CANON_0" for name in LISTED)
+
+
+def test_every_cpp_export_names_the_versioned_namespace(exported, source):
+    version = re.search(r"#define CANON_ABI (\w+)", (source / "include/canon/export.h").read_text())
+    mangled = [symbol for symbol in exported if symbol.startswith("_Z")]
+    assert mangled
+    assert [name for name in mangled if f"5canon{len(version[1])}{version[1]}" not in name] == []
 
 
 def test_every_function_of_the_c_headers_is_listed(source):
     headers = "".join(path.read_text() for path in (source / "include").rglob("*.h"))
     declared = re.findall(r"^CANON_API [^(]*?(\w+)\(", headers, re.MULTILINE)
-    assert sorted(declared) == sorted(name for name in LISTED if "::" not in name)
+    assert sorted(declared) == sorted(LISTED)
 
 
 def test_the_library_has_its_soname(inspect):

@@ -29,7 +29,7 @@ def help_pages(canon):
 @pytest.fixture
 def man_page(source):
     done = subprocess.run(["groff", "-man", "-ww", "-Tascii", "-P-cbou", "-rLL=200n",
-                           source / "src/cli/bxm-canon.1"], capture_output=True, text=True)
+                           source / "src/tools/canon/bxm-canon.1"], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     return done.stdout
 

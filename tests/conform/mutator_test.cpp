@@ -1,4 +1,4 @@
-#include "conform/mutator.hpp"
+#include "tools/conform/mutator.hpp"
 
 #include <gtest/gtest.h>
 

@@ -21,7 +21,7 @@ FENCE = re.compile(r"^( *)```([^\n]*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
 LANGUAGES = {"c": "c", "cpp": "cpp", "c++": "cpp"}
 COMPILERS = {
     "c": os.environ.get("CANON_CC", "cc") + " -std=c99",
-    "cpp": os.environ.get("CANON_CXX", "c++") + " -std=c++20",
+    "cpp": os.environ.get("CANON_CXX", "c++") + " -std=c++23",
 }
 LINKING = os.environ.get("CANON_LINK", f"-L{LIBRARIES} -Wl,-rpath,{LIBRARIES} -lcanon -lcrypto")
 PREAMBLES = {

@@ -118,9 +118,8 @@ TEST(Allocation, InAContext) {
   fail_each_allocation([](Tools& t) { return outcome(t.context.jcs_text(kText)); });
   fail_each_allocation([](Tools& t) { return outcome(t.context.hash_jcs(kBytes)); });
   fail_each_allocation([](Tools& t) { return outcome(t.context.hash_jcs_text(kText)); });
-  fail_each_allocation([](Tools& t) {
-    return outcome(t.context.without(*view(kBytes), {"$.z[1]", "$.z[5]"}));
-  });
+  fail_each_allocation(
+      [](Tools& t) { return outcome(t.context.without(*view(kBytes), {"$.z[1]", "$.z[5]"})); });
 }
 
 TEST(Allocation, InOneLineFunctions) {

@@ -62,7 +62,7 @@ def test_version_and_help(work, source):
     assert re.fullmatch(r"bxm-memo \d+\.\d+\.\d+\n", work.memo("version").out)
     text = work.memo("help").out
     assert work.memo("run", "--help").out == text
-    manual = (source / "src/memo/bxm-memo.1").read_text().replace("\\-", "-")
+    manual = (source / "src/tools/memo/bxm-memo.1").read_text().replace("\\-", "-")
     assert [flag for flag in re.findall(r"--[a-z-]+", text) if flag not in manual] == []
 
 

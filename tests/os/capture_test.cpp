@@ -1,4 +1,4 @@
-#include "os/capture.hpp"
+#include "tools/conform/capture.hpp"
 
 #include <gtest/gtest.h>
 

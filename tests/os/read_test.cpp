@@ -1,4 +1,4 @@
-#include "os/read.hpp"
+#include "tools/common/read.hpp"
 
 #include <gtest/gtest.h>
 #include <unistd.h>

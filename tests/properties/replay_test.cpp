@@ -4,11 +4,11 @@
 
 #include <canon/hash.hpp>
 
-#include "conform/mutator.hpp"
 #include "generate.hpp"
 #include "support/bytes.hpp"
 #include "support/files.hpp"
 #include "targets.hpp"
+#include "tools/conform/mutator.hpp"
 
 namespace canon {
 namespace {

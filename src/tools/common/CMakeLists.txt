@@ -1,0 +1,37 @@
+# The system calls of the tools.
+add_library(canon_os STATIC
+  descriptor.cpp
+  files.cpp
+  host.cpp
+  interrupts.cpp
+  memory.cpp
+  process.cpp
+  read.cpp
+  replacement.cpp
+  system.cpp
+)
+target_include_directories(canon_os PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(canon_os PUBLIC _FILE_OFFSET_BITS=64)
+
+# Loading libstdc++ and libcrypto takes twice as long as all else that a command does with a small
+# file. Of libcrypto, only SHA-256 is linked in. Sanitizers need the shared C++ runtime.
+include(CMakeDependentOption)
+cmake_dependent_option(CANON_STATIC_RUNTIME "Link the C++ runtime and libcrypto into the commands"
+  ON "NOT CMAKE_CXX_FLAGS MATCHES -fsanitize" OFF)
+
+# canon_add_command(NAME SOURCE...) builds and installs a command.
+function(canon_add_command name)
+  add_executable(${name} ${ARGN} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/huge_new.cpp)
+  target_link_libraries(${name} PRIVATE canon_os canon::canon_static)
+  target_link_options(${name} PRIVATE LINKER:--wrap=_Znwm)
+  if(CANON_STATIC_RUNTIME)
+    cmake_path(GET OPENSSL_CRYPTO_LIBRARY PARENT_PATH crypto_folder)
+    find_library(CANON_STATIC_CRYPTO libcrypto.a HINTS ${crypto_folder} REQUIRED)
+    target_link_libraries(${name} PRIVATE ${CANON_STATIC_CRYPTO})
+    target_link_options(${name} PRIVATE
+      -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)
+  endif()
+  if(CANON_INSTALL)
+    install(TARGETS ${name})
+  endif()
+endfunction()
