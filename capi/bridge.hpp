@@ -66,7 +66,7 @@ void store(const Checksum<Size>& sum, uint8_t* out) {
 
 template <class T, class Out>
 canon_status deliver(const Result<T>& result, Out* out, canon_error* error = nullptr) {
-  if (!result) return report(result.error(), error);
+  if (!result.has_value()) return report(result.error(), error);
   store(*result, out);
   return CANON_OK;
 }

@@ -26,8 +26,4 @@ const char* name(Status status) noexcept { return wording(status).name; }
 
 const char* detail::meaning(Status status) noexcept { return wording(status).meaning; }
 
-const char* Exception::what() const noexcept { return name(error_.status); }
-
-void detail::throw_error(Error error) { throw Exception(error); }
-
 }  // namespace canon::inline CANON_ABI

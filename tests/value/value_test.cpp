@@ -56,7 +56,7 @@ TEST(Value, ReadsTheSameBuiltOrDecoded) {
     EXPECT_EQ(*list[5].as_string(), "x\0y"sv);
     EXPECT_EQ(*value.count(), 3U);
     for (const Value& item : *list.items()) {
-      EXPECT_EQ(bool(item.as_bool()) + bool(item.as_int()) + bool(item.as_float()) +
+      EXPECT_EQ(item.as_bool().has_value() + bool(item.as_int()) + bool(item.as_float()) +
                     bool(item.as_bytes()) + bool(item.as_string()) + bool(item.items()) +
                     bool(item.entries()) + item.is_null(),
                 1);
@@ -190,16 +190,6 @@ TEST(Value, EntriesHaveAPostIncrement) {
   auto entry = map.entries()->begin();
   EXPECT_EQ(*(*entry++).value.as_string(), "text");
   EXPECT_EQ((*entry).key, "b");
-}
-
-TEST(Result, OfNothingThrowsAnExceptionThatNamesItsStatus) {
-  EXPECT_NO_THROW(check(as_bytes("\1")).value());
-  try {
-    check(as_bytes("\1\1")).value();
-    FAIL();
-  } catch (const Exception& thrown) {
-    EXPECT_STREQ(thrown.what(), "trailing-bytes");
-  }
 }
 
 }  // namespace

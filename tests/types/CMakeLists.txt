@@ -1,0 +1,1 @@
+canon_add_library_test(types result_test.cpp)
