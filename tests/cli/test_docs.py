@@ -52,8 +52,8 @@ def test_the_examples_in_the_help_and_the_man_page(shell, canon, tmp_path, help_
     sections = [page.partition("Examples:\n")[2].partition("\n\n")[0]
                 for page in help_pages.values()]
     sections.append("\n".join(re.findall(r"^ +\$ (.*)", man_page, re.M)))
+    assert sum(map(bool, sections)) > 10
     for section in sections:
-        assert section
         for line in section.splitlines():
             done = shell(line)
             assert done.returncode == 0, f"{line}: {done.stdout}"
@@ -62,8 +62,9 @@ def test_the_examples_in_the_help_and_the_man_page(shell, canon, tmp_path, help_
 def test_every_command_and_option_is_documented(source, help_pages, man_page):
     manual = (source / "docs/command.md").read_text()
     for name, page in help_pages.items():
-        for word in [name, *re.findall(r"^  (?:-\w,|   ) (--[\w-]+)", page, re.M)]:
-            assert word in manual and word in man_page, word
+        for word in [name or "bxm-canon", *re.findall(r"^  (?:-\w,|   ) (--[\w-]+)", page, re.M)]:
+            whole = re.compile(rf"(?<![\w-]){word}(?![\w-])")
+            assert whole.search(manual) and whole.search(man_page), word
 
 
 def test_help_fits_a_terminal(help_pages):

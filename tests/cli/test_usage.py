@@ -36,14 +36,15 @@ def test_no_command_shows_usage_as_an_error(canon):
     ("hash a -x", "hash has no option '-x'"),
     ("hash --text=1", "--text takes no value"),
     ("fmt -o", "--out needs a value"),
-    ("fmt --out=", "--out needs a file name"),
+    ("fmt --out=", "--out needs a value"),
+    ("fmt -o -- a", "--out needs a value"),
     ("fmt a b", "extra argument 'b'"),
     ("diff a", "diff needs A B"),
     ("diff - -", "only one of A and B"),
     ("get", "get needs PATH"),
     *((f"uniq -j {jobs}", "--jobs takes a number") for jobs in ["0", "-1", "2x", "1025"]),
     *((f"fmt --max-size={size}", "--max-size takes a size")
-      for size in ["", "0", "K", "1.5G", "2GB", "-1", "9999999999T", "9" * 30]),
+      for size in ["0", "K", "2X", "1e3", "2GBB", "-1", "9999999999T", "9" * 30]),
 ])
 def test_mistakes(canon, line, message):
     assert message in refusal(canon(*line.split(), status=2))
@@ -63,3 +64,16 @@ def test_any_file_name(canon, tmp_path, name):
 
 def test_dash_is_a_standard_stream(canon):
     assert canon("encode", "-", "--out", "-", input="1").stdout == encoded(1)
+
+
+@pytest.mark.parametrize("size", ["1536", "1536B", "1.5K", "1.5k", "1.5KB", "1.5KiB"])
+def test_sizes(canon, size):
+    canon("fmt", "--max-size", size, input="1".ljust(1536))
+    done = canon("fmt", "--max-size", size, input="1".ljust(1537), status=2)
+    assert "larger than 1536 bytes" in refusal(done)
+
+
+@pytest.mark.parametrize("words", ["-o a", "-oa", "-o=a", "--out a", "--out=a"])
+def test_ways_to_give_a_value(canon, tmp_path, words):
+    canon("encode", *words.split(), input="1")
+    assert (tmp_path / "a").read_bytes() == encoded(1)

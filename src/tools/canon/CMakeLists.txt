@@ -1,22 +1,18 @@
 canon_add_command(bxm-canon
-  arguments.cpp
+  ../bxm_canon.cpp
   batch_reader.cpp
   convert.cpp
   digest_set.cpp
-  failure.cpp
+  document.cpp
   hash.cpp
-  help.cpp
-  input.cpp
-  main.cpp
-  output.cpp
-  output_file.cpp
+  inspect.cpp
   progress.cpp
   query.cpp
   record_failure.cpp
   stream.cpp
 )
 find_package(Threads REQUIRED)
-target_link_libraries(bxm-canon PRIVATE Threads::Threads)
+target_link_libraries(bxm-canon PRIVATE canon_cli Threads::Threads)
 
 if(CANON_INSTALL)
   install(FILES bxm-canon.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

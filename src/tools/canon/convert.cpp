@@ -1,4 +1,5 @@
 // encode, decode, fmt and jcs: a value in, and another form of it out.
+#include "tools/canon/commands.hpp"
 #include "tools/canon/options.hpp"
 #include "tools/canon/stream.hpp"
 
@@ -11,7 +12,7 @@ constexpr Option kRoundInts{"round-ints", 0, "", "round large integers, as RFC 8
 // Does the job on the whole input, or on each of its records if they have a framing.
 Exit convert(const Arguments& arguments, const Job& job, std::optional<Framing> framing) {
   const std::size_t threads = jobs(arguments);
-  const Input input(arguments.file(), max_size(arguments));
+  Source input(arguments.file(), max_size(arguments));
   Output output(output_path(arguments));
   if (job.gives_bytes && output.is_terminal()) {
     throw Failure("Canon bytes are not shown on a terminal; use --out FILE or a pipe");

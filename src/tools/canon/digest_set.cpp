@@ -3,7 +3,7 @@
 #include <cstring>
 #include <utility>
 
-#include "tools/canon/failure.hpp"
+#include "tools/common/failure.hpp"
 
 namespace canon::cli {
 

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "tools/canon/input.hpp"
+#include "tools/canon/document.hpp"
 #include "tools/canon/options.hpp"
-#include "tools/canon/output.hpp"
+#include "tools/common/output.hpp"
 
 namespace canon::cli {
 
@@ -17,7 +17,7 @@ Exit for_each_file(const Arguments& arguments, Output& output, Handle handle) {
   Exit worst = Exit::success;
   for (const std::string_view path : arguments.files()) {
     try {
-      worst = std::max(worst, handle(path, Document(Input(path, limit))));
+      worst = std::max(worst, handle(path, Document(Source(path, limit))));
     } catch (const std::exception& error) {
       report(error);
       worst = Exit::error;

@@ -1,4 +1,5 @@
 // hash and uniq: telling values apart by their SHA-256.
+#include "tools/canon/commands.hpp"
 #include "tools/canon/digest_set.hpp"
 #include "tools/canon/each_file.hpp"
 #include "tools/canon/stream.hpp"
@@ -54,7 +55,8 @@ Exit run_hash(const Arguments& arguments) {
   if (arguments.has(kLines)) {
     const Job job{hex_digest, "\n"};
     const Stream stream{Framing::lines, job, threads};
-    for (const auto path : arguments.files()) run(stream, Input(path, max_size(arguments)), output);
+    for (const auto path : arguments.files())
+      run(stream, Source(path, max_size(arguments)), output);
     return Exit::success;
   }
   Scratch scratch;
@@ -75,7 +77,7 @@ Result<std::string_view> raw_digest(Scratch& scratch, std::string_view text) {
 
 Exit run_uniq(const Arguments& arguments) {
   const std::size_t threads = jobs(arguments);
-  const Input input(arguments.file(), max_size(arguments));
+  Source input(arguments.file(), max_size(arguments));
   Output output(output_path(arguments));
   DigestSet seen;
   const auto print_new = [&](std::span<const std::string_view> lines, std::string_view digests) {

@@ -3,7 +3,7 @@
 
 #include <canon/convert.hpp>
 
-#include "tools/canon/arguments.hpp"
+#include "tools/common/arguments.hpp"
 #include "tools/common/system.hpp"
 
 namespace canon::cli {
@@ -21,9 +21,7 @@ inline Layout layout(const Arguments& arguments) {
 }
 
 inline std::string_view output_path(const Arguments& arguments) {
-  const std::string_view path = arguments.value(kOut).value_or("-");
-  if (path.empty()) arguments.refuse("--out needs a file name");
-  return path;
+  return arguments.value(kOut).value_or("-");
 }
 
 inline std::size_t jobs(const Arguments& arguments) {
@@ -31,7 +29,9 @@ inline std::size_t jobs(const Arguments& arguments) {
 }
 
 inline std::uint64_t max_size(const Arguments& arguments) {
-  return arguments.size(kMaxSize).value_or(std::uint64_t{2} << 30);
+  const std::uint64_t size = arguments.size(kMaxSize).value_or(std::uint64_t{2} << 30);
+  if (size == 0) arguments.refuse_value(kMaxSize, "a size above 0");
+  return size;
 }
 
 }  // namespace canon::cli

@@ -5,7 +5,7 @@
 
 namespace canon::cli {
 
-Progress::Progress(const Input& input, const Output& output)
+Progress::Progress(const Source& input, const Output& output)
     : wanted_(os::Descriptor::standard_error().is_terminal() && !output.is_terminal() &&
               !input.file().is_terminal()),
       total_bytes_(input.file().size_left().value_or(0)) {}

@@ -3,8 +3,8 @@
 
 #include <chrono>
 
-#include "tools/canon/input.hpp"
-#include "tools/canon/output.hpp"
+#include "tools/canon/document.hpp"
+#include "tools/common/output.hpp"
 
 namespace canon::cli {
 
@@ -12,7 +12,7 @@ namespace canon::cli {
 // In the end it is erased.
 class Progress {
  public:
-  Progress(const Input& input, const Output& output);
+  Progress(const Source& input, const Output& output);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();

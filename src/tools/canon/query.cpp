@@ -2,6 +2,7 @@
 #include <canon/context.hpp>
 #include <canon/diff.hpp>
 
+#include "tools/canon/commands.hpp"
 #include "tools/canon/each_file.hpp"
 
 namespace canon::cli {
@@ -11,7 +12,7 @@ namespace {
 class Loaded {
  public:
   Loaded(const Arguments& arguments, std::size_t operand)
-      : document_(Input(arguments.file(operand), max_size(arguments))),
+      : document_(Source(arguments.file(operand), max_size(arguments))),
         value_(document_.accept(arguments.has(kText) ? context_.from_text(document_.chars())
                                                      : view(document_.bytes()))) {}
 

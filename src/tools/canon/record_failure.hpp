@@ -12,7 +12,7 @@ struct Tally {
 };
 
 struct RecordPlace {
-  const Input& input;
+  const Source& input;
   Framing framing;
   Tally before_batch;
   const Batch& batch;

@@ -3,7 +3,7 @@
 
 #include "tools/canon/batch_reader.hpp"
 #include "tools/canon/job.hpp"
-#include "tools/canon/output.hpp"
+#include "tools/common/output.hpp"
 
 namespace canon::cli {
 
@@ -18,6 +18,6 @@ struct Stream {
 };
 
 // Stops at the first bad record, after delivering all before it, and throws its place and cause.
-void run(const Stream& stream, const Input& input, Output& output);
+void run(const Stream& stream, const Source& input, Output& output);
 
 }  // namespace canon::cli

@@ -13,6 +13,19 @@ add_library(canon_os STATIC
 target_include_directories(canon_os PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(canon_os PUBLIC _FILE_OFFSET_BITS=64)
 
+# What a tool shows its user: options, help, messages, and the files that a command line names.
+add_library(canon_cli STATIC
+  amounts.cpp
+  arguments.cpp
+  failure.cpp
+  help.cpp
+  input.cpp
+  output.cpp
+  output_file.cpp
+  program.cpp
+)
+target_link_libraries(canon_cli PUBLIC canon_os canon::canon_static)
+
 # Loading libstdc++ and libcrypto takes twice as long as all else that a command does with a small
 # file. Of libcrypto, only SHA-256 is linked in. Sanitizers need the shared C++ runtime.
 include(CMakeDependentOption)

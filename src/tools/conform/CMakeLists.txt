@@ -1,7 +1,7 @@
 add_library(canon_mutator STATIC mutator.cpp shrink.cpp)
 target_include_directories(canon_mutator PUBLIC ${PROJECT_SOURCE_DIR}/src)
 
-# The commands conform and inspect.
+# The command conform.
 add_library(canon_conform OBJECT
   adapter.cpp
   built_in.cpp
@@ -10,11 +10,10 @@ add_library(canon_conform OBJECT
   conform.cpp
   failure_text.cpp
   fuzz.cpp
-  inspect.cpp
   report.cpp
   run.cpp
 )
-target_link_libraries(canon_conform PUBLIC canon_mutator canon_os canon::canon_static)
+target_link_libraries(canon_conform PUBLIC canon_mutator canon_cli)
 target_link_libraries(bxm-canon PRIVATE canon_conform)
 
 set(vectors vectors/valid.json vectors/invalid.json vectors/invalid-text.json)

@@ -9,7 +9,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "tools/canon/input.hpp"
+#include "tools/common/failure.hpp"
+#include "tools/common/input.hpp"
 #include "tools/conform/built_in.hpp"
 
 namespace canon::conform {
@@ -18,7 +19,11 @@ namespace {
 using cli::Failure;
 using cli::quoted;
 
-constexpr std::uint64_t kLargestFile = std::uint64_t{1} << 30;
+os::Block content_of(cli::Input& input) {
+  auto content = input.read_all(std::uint64_t{1} << 30);
+  if (!content) throw Failure(printable(input.name()) + ": the file is larger than 1 GiB");
+  return *std::move(content);
+}
 
 std::optional<std::string> field(View vector, std::string_view key) {
   if (!vector[key]) return std::nullopt;
@@ -131,8 +136,11 @@ std::vector<Case> built_in_cases() {
 std::vector<Case> read_cases(const std::vector<std::string_view>& paths) {
   std::vector<Case> cases;
   for (const std::string_view path : paths) {
-    const cli::Document file(cli::Input(path, kLargestFile));
-    add_cases(cases, file.accept(from_text(file.chars())), path);
+    cli::Input input(path);
+    const os::Block text = content_of(input);
+    const auto vectors = from_text(text.view());
+    if (!vectors) throw cli::refusal(input.name(), explain(vectors.error(), text.view()));
+    add_cases(cases, *vectors, path);
   }
   std::unordered_set<std::string_view> ids;
   for (const Case& each : cases) {
@@ -158,8 +166,9 @@ void select(std::vector<Case>& cases, const std::vector<std::string_view>& patte
 void mark_known_failures(std::vector<Case>& cases, std::string_view path) {
   std::unordered_map<std::string_view, Case*> by_id;
   for (Case& each : cases) by_id.emplace(each.id, &each);
-  const cli::Document file(cli::Input(path, kLargestFile));
-  std::string_view rest = file.chars();
+  cli::Input input(path);
+  const os::Block text = content_of(input);
+  std::string_view rest = text.view();
   if (rest.find('\0') != std::string_view::npos) {
     throw Failure(printable(path) + ": it looks like UTF-16; save it as UTF-8");
   }

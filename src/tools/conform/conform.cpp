@@ -1,12 +1,16 @@
 // conform: the command line of the conformance runner.
+#include "tools/conform/conform.hpp"
+
+#include <algorithm>
 #include <charconv>
 #include <system_error>
 
-#include "tools/canon/failure.hpp"
-#include "tools/canon/options.hpp"
-#include "tools/canon/output.hpp"
+#include "tools/common/arguments.hpp"
+#include "tools/common/failure.hpp"
 #include "tools/common/files.hpp"
 #include "tools/common/host.hpp"
+#include "tools/common/output.hpp"
+#include "tools/common/system.hpp"
 #include "tools/conform/fuzz.hpp"
 #include "tools/conform/report.hpp"
 
@@ -27,8 +31,6 @@ constexpr Option kJson{"json", 0, "FILE", "write a JSON report"};
 constexpr Option kJunit{"junit", 0, "FILE", "write a JUnit report"};
 constexpr Option kTimeout{"timeout", 0, "SECONDS", "for each run of CMD (default: 10)"};
 constexpr Option kProcesses{"jobs", 'j', "N", "runs of CMD at once (default: all cores)"};
-
-std::string spelled(const Option& option) { return std::string("--") + option.name; }
 
 std::optional<Level> level(const Arguments& arguments, const Option& option) {
   const auto word = arguments.value(option);
@@ -76,7 +78,7 @@ void refuse_conflicts(const Arguments& arguments) {
   for (const Option* option : {&kJson, &kJunit, &kSave}) {
     const auto path = arguments.value(*option);
     if (!path) continue;
-    if (path->empty() || (option == &kSave && path == "-")) {
+    if (option == &kSave && path == "-") {
       arguments.refuse(spelled(*option) + " needs a file name");
     }
     const auto is_same = [&](std::string_view file) { return place_of(file) == place_of(*path); };

@@ -1,11 +1,13 @@
-#include "tools/canon/arguments.hpp"
+#include "tools/common/arguments.hpp"
 
 #include <getopt.h>
 
 #include <algorithm>
 #include <charconv>
+#include <format>
 
-#include "tools/canon/failure.hpp"
+#include "tools/common/amounts.hpp"
+#include "tools/common/failure.hpp"
 
 namespace canon::cli {
 namespace {
@@ -15,24 +17,17 @@ constexpr int kOperand = 1;
 constexpr int kLacksValue = ':';
 constexpr int kFirstWithoutLetter = 256;
 
-std::string spelled(const Option& option) { return std::string("--") + option.name; }
-
-// Takes a decimal number off the front of `text`; 0 if there is none.
-std::uint64_t take_number(std::string_view& text) {
-  std::uint64_t number = 0;
-  const char* const end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
-  text.remove_prefix(end - text.data());
-  return number;
-}
-
 }  // namespace
 
-Arguments::Arguments(const Command& command, std::span<char*> words) : command_(command) {
+std::string spelled(const Option& option) { return std::string("--") + option.name; }
+
+Arguments::Arguments(const Program& program, const Command& command, std::span<char*> words)
+    : program_(program), command_(command) {
   parse(words);
   if (has(kHelpOption)) return;
   const Operands& wanted = command.operands;
   if (operands_.size() < wanted.least) {
-    refuse(std::string(command.name) + " needs " + std::string(wanted.usage));
+    refuse(std::format("{} needs {}", command.name, wanted.usage));
   }
   if (operands_.size() > wanted.most) refuse("extra argument " + quoted(operands_[wanted.most]));
 }
@@ -63,16 +58,34 @@ void Arguments::parse(std::span<char*> words) {
                                    names.data(), nullptr);
     if (code == -1) break;
     if (code == kOperand) {
+      if (command_.operands.only_after_dashes) {
+        refuse("extra argument " + quoted(optarg) +
+               "; put -- before the command, and quote patterns");
+      }
       operands_.emplace_back(optarg);
     } else if (const Option* option = find(code)) {
-      given_.emplace_back(option, option->value.empty() ? "" : optarg);
+      if (option->value.empty()) {
+        given_.emplace_back(option, "");
+      } else {
+        take_value(*option, words[optind - 1], optarg);
+      }
     } else if (const Option* misused = find(optopt)) {
       refuse(spelled(*misused) + (code == kLacksValue ? " needs a value" : " takes no value"));
     } else {
-      refuse(std::string(command_.name) + " has no option " + quoted(words[word]));
+      refuse(std::format("{} has no option {}", command_.name, quoted(words[word])));
     }
   }
   operands_.insert(operands_.end(), words.begin() + optind, words.end());
+}
+
+// `value` is all of `word`, or its end.
+void Arguments::take_value(const Option& option, std::string_view word, std::string_view value) {
+  const bool separate = value.size() == word.size();
+  if (!separate && !word.starts_with("--") && value.starts_with('=')) value.remove_prefix(1);
+  if ((separate && value == "--") || (value.empty() && !option.may_be_empty)) {
+    refuse(spelled(option) + " needs a value");
+  }
+  given_.emplace_back(&option, value);
 }
 
 std::string_view Arguments::file(std::size_t index) const {
@@ -100,31 +113,42 @@ std::optional<std::string_view> Arguments::value(const Option& option) const {
 std::optional<std::uint64_t> Arguments::count(const Option& option, std::uint64_t most) const {
   const auto text = value(option);
   if (!text) return std::nullopt;
-  std::string_view rest = *text;
-  const std::uint64_t number = take_number(rest);
-  if (number == 0 || number > most || !rest.empty()) {
-    refuse(spelled(option) + " takes a number from 1 to " + std::to_string(most) + ", not " +
-           quoted(*text));
+  std::uint64_t number = 0;
+  const char* const end = std::from_chars(text->begin(), text->end(), number).ptr;
+  if (number == 0 || number > most || end != text->end()) {
+    refuse_value(option, std::format("a number from 1 to {}", most));
   }
   return number;
 }
 
 std::optional<std::uint64_t> Arguments::size(const Option& option) const {
-  const auto text = value(option);
-  if (!text) return std::nullopt;
-  std::string_view unit = *text;
-  const std::uint64_t number = take_number(unit);
-  constexpr std::string_view kUnits = "KkMmGgTt";
-  const bool has_unit = unit.size() == 1 && kUnits.find(unit) != std::string_view::npos;
-  const std::size_t shift = has_unit ? 10 * (kUnits.find(unit) / 2 + 1) : 0;
-  if (number == 0 || number > (std::uint64_t{INT64_MAX} >> shift) || !(has_unit || unit.empty())) {
-    refuse(spelled(option) + " takes a size such as 4096, 64K, 500M or 8G, not " + quoted(*text));
-  }
-  return number << shift;
+  const auto bytes = value(option).and_then(parse_size);
+  if (!bytes && has(option)) refuse_value(option, "a size such as 4096, 64K, 500M or 1.5G");
+  return bytes;
 }
 
-void Arguments::refuse(const std::string& problem) const {
-  throw Failure(problem + "; see 'bxm-canon help " + std::string(command_.name) + "'");
+std::optional<std::chrono::milliseconds> Arguments::age(const Option& option) const {
+  const auto time = value(option).and_then(parse_age);
+  if (!time && has(option)) refuse_value(option, "an age such as 90s, 1h30m or 30d, up to 100000d");
+  return time;
+}
+
+void Arguments::refuse(std::string_view problem) const {
+  throw Failure(std::format("{}; see '{} help {}'", problem, program_.name, command_.name));
+}
+
+void Arguments::refuse_value(const Option& option, std::string_view wanted) const {
+  refuse(std::format("{} takes {}, not {}", spelled(option), wanted,
+                     quoted(value(option).value_or(""))));
+}
+
+void Arguments::refuse_together(const Option& option,
+                                std::initializer_list<const Option*> others) const {
+  for (const Option* other : others) {
+    if (has(option) && has(*other)) {
+      refuse(std::format("{} does not go with {}", spelled(option), spelled(*other)));
+    }
+  }
 }
 
 }  // namespace canon::cli

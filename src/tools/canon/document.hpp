@@ -1,39 +1,34 @@
-// A file named on the command line, where "-" is standard input.
+// All of an input, in memory.
 #pragma once
 
 #include <canon/result.hpp>
 
-#include <string>
-#include <string_view>
-
-#include "tools/canon/failure.hpp"
-#include "tools/common/descriptor.hpp"
-#include "tools/common/memory.hpp"
+#include "tools/common/failure.hpp"
+#include "tools/common/input.hpp"
 
 namespace canon::cli {
 
-class Input {
+// `place` is already printable, and `what` is "document", "line" or "value".
+Failure too_large(const std::string& place, std::string_view what, std::uint64_t max_size);
+
+// Throws unless a path from the command line is well-formed.
+void require_path(std::string_view path);
+
+class Source : public Input {
  public:
   // `max_size` is the limit on a document, or on one record of many.
-  Input(std::string_view path, std::uint64_t max_size);
+  Source(std::string_view path, std::uint64_t max_size) : Input(path), max_size_(max_size) {}
 
-  [[nodiscard]] const os::Descriptor& file() const { return file_; }
-  [[nodiscard]] const std::string& name() const { return file_.name(); }
   [[nodiscard]] std::uint64_t max_size() const { return max_size_; }
 
-  // What was read of a file that has shrunk could pass for all of it, so this throws.
-  void confirm_not_shrunk() const;
-
  private:
-  os::Descriptor file_;
-  std::optional<std::uint64_t> first_size_;
   std::uint64_t max_size_;
 };
 
-// All of an input, in memory.
 class Document {
  public:
-  explicit Document(const Input& input);
+  explicit Document(Source&& input) : Document(input) {}
+  explicit Document(Source& input);
 
   [[nodiscard]] std::string_view chars() const { return content_.view(); }
   [[nodiscard]] Bytes bytes() const { return as_bytes(chars()); }

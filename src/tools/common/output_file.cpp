@@ -1,4 +1,4 @@
-#include "tools/canon/output_file.hpp"
+#include "tools/common/output_file.hpp"
 
 #include <fcntl.h>
 #include <linux/limits.h>

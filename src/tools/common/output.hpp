@@ -4,8 +4,8 @@
 #include <optional>
 #include <string_view>
 
-#include "tools/canon/output_file.hpp"
 #include "tools/common/memory.hpp"
+#include "tools/common/output_file.hpp"
 
 namespace canon::cli {
 

@@ -1,4 +1,4 @@
-// How the command says what went wrong.
+// How a tool says what went wrong.
 #pragma once
 
 #include <canon/explain.hpp>
@@ -9,24 +9,22 @@
 
 namespace canon::cli {
 
-// Its message is shown as it is, so users' words go into it through quoted() or printable().
 class Failure : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
+// A user's word, in quotes and with escapes for whatever a terminal would obey.
 std::string quoted(std::string_view word);
 
 // "order.json:7:3: text at byte 296: trailing comma before ']' (at $.items)"
 Failure refusal(std::string_view name, const Explanation& explanation);
 
-// Throws unless a path from the command line is well-formed.
-void require_path(std::string_view path);
+// What the messages below start with. Program::run sets it.
+void set_program_name(std::string_view name) noexcept;
 
-// `place` is already printable, and `what` is "document", "line" or "value".
-Failure too_large(const std::string& place, std::string_view what, std::uint64_t max_size);
-
-// Tells the error on standard error.
+// "bxm-canon: MESSAGE" on standard error, made safe for a terminal.
+void say(std::string_view message) noexcept;
 void report(const std::exception& error) noexcept;
 
 }  // namespace canon::cli

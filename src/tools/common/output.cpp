@@ -1,4 +1,4 @@
-#include "tools/canon/output.hpp"
+#include "tools/common/output.hpp"
 
 #include <canon/hash.hpp>
 

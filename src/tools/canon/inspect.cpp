@@ -3,9 +3,10 @@
 #include <canon/visit.hpp>
 #include <canon/writer.hpp>
 
-#include "tools/canon/input.hpp"
+#include "tools/canon/commands.hpp"
+#include "tools/canon/document.hpp"
 #include "tools/canon/options.hpp"
-#include "tools/canon/output.hpp"
+#include "tools/common/output.hpp"
 
 namespace canon::cli {
 namespace {
@@ -112,7 +113,7 @@ class Dump {
 };
 
 Exit run_inspect(const Arguments& arguments) {
-  const Document document(Input(arguments.file(), max_size(arguments)));
+  const Document document(Source(arguments.file(), max_size(arguments)));
   Output output;
   Dump dump(document.bytes(), output);
   const auto walked = visit_tokens(document.bytes(), [&](const Token& token) {
