@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 4.4)
 project(canon VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "BXM Canon: a binary encoding in which every value has exactly one encoding")
+include(cmake/compiler.cmake)
 
 # A project that embeds this one gets the library and nothing else.
 option(CANON_BUILD_TOOLS "Build bxm-canon and bxm-memo" ${PROJECT_IS_TOP_LEVEL})
@@ -8,6 +9,11 @@ option(CANON_INSTALL "Add the install and package rules" ${PROJECT_IS_TOP_LEVEL}
 option(CANON_BUILD_BENCH "Build the benchmarks" OFF)
 option(CANON_BUILD_PYTHON "Build the Python module" OFF)
 option(CANON_WERROR "Treat warnings as errors" OFF)
+include(CMakeDependentOption)
+# Sanitizers need the shared C++ runtime.
+cmake_dependent_option(CANON_STATIC_RUNTIME "Link in what an older libstdc++ would lack"
+  ${PROJECT_IS_TOP_LEVEL} "LINUX;NOT CMAKE_CXX_FLAGS MATCHES -fsanitize" OFF)
+option(CANON_STATIC_LIBCRYPTO "Link libcrypto.a into the commands and the Python module" OFF)
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests" ON)
   option(CMAKE_UNITY_BUILD "Compile many files as one, which takes half the time" ON)
@@ -32,6 +38,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
   $<$<BOOL:${CANON_WERROR}>:-Werror>)
 
 include(GNUInstallDirs)
+include(cmake/runtime.cmake)
 include(cmake/library.cmake)
 
 if(CANON_BUILD_TOOLS)

@@ -1,5 +1,6 @@
 # libcanon, shared and static, from one set of objects.
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(Threads REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(dragonbox REQUIRED)
 find_path(CANON_XXHASH_INCLUDE xxhash.h REQUIRED)
@@ -21,7 +22,14 @@ endif()
 add_library(canon_internal INTERFACE)
 target_include_directories(canon_internal INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(canon_internal SYSTEM INTERFACE ${CANON_XXHASH_INCLUDE} ${CANON_SIMDE_INCLUDE})
-target_link_libraries(canon_internal INTERFACE FastFloat::fast_float dragonbox::dragonbox OpenSSL::Crypto)
+target_link_libraries(canon_internal INTERFACE
+  FastFloat::fast_float dragonbox::dragonbox OpenSSL::Crypto Threads::Threads)
+
+# As one file, so that the C functions can inline the C++ ones, unless that is expressly turned off.
+set(as_one_file ON)
+if(DEFINED CMAKE_UNITY_BUILD)
+  set(as_one_file ${CMAKE_UNITY_BUILD})
+endif()
 
 set(objects)
 function(canon_add_objects name definition)
@@ -30,8 +38,7 @@ function(canon_add_objects name definition)
   target_compile_definitions(${name} PRIVATE ${definition})
   target_compile_options(${name} PRIVATE -fno-semantic-interposition -fno-jump-tables -falign-functions=64
     -falign-loops=32 $<$<CXX_COMPILER_ID:GNU>:-falign-jumps=32>)
-  # As one file, so that the C functions can inline the C++ ones.
-  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ${as_one_file} UNITY_BUILD_BATCH_SIZE 0
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   set(objects ${objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
@@ -51,10 +58,13 @@ foreach(library IN ITEMS canon canon_static)
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   # A project that has no C++ compiler cannot be asked for a C++ standard.
   target_compile_features(${library} INTERFACE $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_23>)
-  target_link_libraries(${library} PRIVATE OpenSSL::Crypto)
+  target_link_libraries(${library} PRIVATE OpenSSL::Crypto Threads::Threads)
 endforeach()
 target_link_libraries(canon_static INTERFACE "$<$<LINK_LANGUAGE:C>:stdc++;m>")
 
 set(version_script ${PROJECT_SOURCE_DIR}/capi/canon.map)
 set_target_properties(canon PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS ${version_script})
 target_link_options(canon PRIVATE LINKER:--version-script=${version_script} LINKER:-Bsymbolic-functions)
+if(CANON_STATIC_RUNTIME)
+  canon_link_new_runtime_parts(canon)
+endif()

@@ -1,6 +1,5 @@
 # See docs/testing.md.
 find_package(simdjson REQUIRED)
-find_package(Threads REQUIRED)
 
 # The second opinions. They link nothing of the library's.
 add_library(canon_reference STATIC reference.cpp model.cpp readers.cpp)
@@ -11,7 +10,10 @@ add_library(canon_examiner STATIC examiner.cpp)
 target_include_directories(canon_examiner PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(canon_examiner PUBLIC canon_reference canon::canon_static)
 
-add_library(canon_fuzz_targets STATIC calls.cpp generate.cpp targets.cpp)
+# Every other source here belongs to the fuzz targets.
+file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM sources differential.cpp entry.cpp examiner.cpp model.cpp readers.cpp reference.cpp)
+add_library(canon_fuzz_targets STATIC ${sources})
 target_link_libraries(canon_fuzz_targets PUBLIC canon_examiner)
 
 add_executable(canon-fuzz differential.cpp)
@@ -22,8 +24,7 @@ canon_add_test(fuzz.telling $<TARGET_FILE:canon-fuzz> telling 5)
 
 if(NOT CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   # Without libFuzzer these run briefly, and spend their time being compiled.
-  set_source_files_properties(calls.cpp generate.cpp model.cpp readers.cpp targets.cpp
-    PROPERTIES COMPILE_OPTIONS -O0)
+  set_source_files_properties(${sources} model.cpp readers.cpp PROPERTIES COMPILE_OPTIONS -O0)
   return()
 endif()
 
@@ -34,7 +35,8 @@ endforeach()
 
 set(CANON_FUZZ_SECONDS 5 CACHE STRING "How long CTest runs each libFuzzer target")
 add_custom_target(fuzzers)
-foreach(name IN ITEMS decoder text jcs paths calls documents)
+file(GLOB names RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/corpus CONFIGURE_DEPENDS corpus/*)
+foreach(name IN LISTS names)
   add_executable(fuzz-${name} entry.cpp)
   target_compile_definitions(fuzz-${name} PRIVATE CANON_FUZZ_TARGET=${name})
   target_link_libraries(fuzz-${name} PRIVATE canon_fuzz_targets)

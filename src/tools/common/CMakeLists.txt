@@ -26,24 +26,12 @@ add_library(canon_cli STATIC
 )
 target_link_libraries(canon_cli PUBLIC canon_os canon::canon_static)
 
-# Loading libstdc++ and libcrypto takes twice as long as all else that a command does with a small
-# file. Of libcrypto, only SHA-256 is linked in. Sanitizers need the shared C++ runtime.
-include(CMakeDependentOption)
-cmake_dependent_option(CANON_STATIC_RUNTIME "Link the C++ runtime and libcrypto into the commands"
-  ON "NOT CMAKE_CXX_FLAGS MATCHES -fsanitize" OFF)
-
 # canon_add_command(NAME SOURCE...) builds and installs a command.
 function(canon_add_command name)
   add_executable(${name} ${ARGN} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/huge_new.cpp)
   target_link_libraries(${name} PRIVATE canon_os canon::canon_static)
   target_link_options(${name} PRIVATE LINKER:--wrap=_Znwm)
-  if(CANON_STATIC_RUNTIME)
-    cmake_path(GET OPENSSL_CRYPTO_LIBRARY PARENT_PATH crypto_folder)
-    find_library(CANON_STATIC_CRYPTO libcrypto.a HINTS ${crypto_folder} REQUIRED)
-    target_link_libraries(${name} PRIVATE ${CANON_STATIC_CRYPTO})
-    target_link_options(${name} PRIVATE
-      -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)
-  endif()
+  canon_link_runtime(${name})
   if(CANON_INSTALL)
     install(TARGETS ${name})
   endif()
