@@ -3,6 +3,7 @@
 
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 #include "wire/kernel.hpp"
 
@@ -16,12 +17,9 @@ inline void require(bool holds, const char* claim) {
   if (!holds) throw Disagreement(std::string("it is false that ") + claim);
 }
 
-inline const char* kernel_name() {
-  constexpr const char* kNames[] = {"portable", "avx2", "avx512"};
-  return kNames[static_cast<int>(detail::active_kernel.load())];
-}
+inline const char* kernel_name() { return CANON_DISPATCH(kernel_name)(); }
 
-// Calls `job()` with each kernel active in turn, from the portable one up to the one that was
+// Calls `job()` with each kernel active in turn, from the narrowest up to the one that was
 // active. No other thread may be using the library.
 template <class Job>
 void with_each_kernel(Job job) {
@@ -29,7 +27,8 @@ void with_each_kernel(Job job) {
     detail::Kernel widest = detail::active_kernel;
     ~Restorer() { detail::active_kernel = widest; }
   } const restorer;
-  for (int kernel = 0; kernel <= static_cast<int>(restorer.widest); ++kernel) {
+  for (auto kernel = std::to_underlying(detail::kNarrowestKernel);
+       kernel <= std::to_underlying(restorer.widest); ++kernel) {
     detail::active_kernel = static_cast<detail::Kernel>(kernel);
     job();
   }

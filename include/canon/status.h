@@ -50,7 +50,9 @@
   X(69, MISUSE, misuse, "misuse", "the writer calls do not make exactly one value") \
   X(70, BAD_ARGUMENT, bad_argument, "bad-argument", "a required pointer is NULL, or the flags are not valid here") \
   X(71, OUT_OF_MEMORY, out_of_memory, "out-of-memory", "out of memory") \
-  X(72, STOPPED, stopped, "stopped", "the visitor asked to stop")
+  X(72, STOPPED, stopped, "stopped", "the visitor asked to stop") \
+  X(73, UNKNOWN_NAME, unknown_name, "unknown-name", "the enum or variant has no such member") \
+  X(74, TOO_MANY_MATCHES, too_many_matches, "too-many-matches", "the paths match the same values too many times over")
 /* clang-format on */
 
 #define CANON_IS_TEXT_STATUS(status) ((status) >= 32 && (status) < 64)

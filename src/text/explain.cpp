@@ -103,7 +103,8 @@ bool disturbs_display(char32_t code) {
 Explanation explain(Error error, Bytes input) {
   error.offset = std::min(error.offset, input.size());
   if (is_text(error.status)) return detail::explain_text(error, as_chars(input));
-  const bool in_bytes = error.status > Status::ok && error.status <= Status::unknown_field;
+  const bool in_bytes = (error.status > Status::ok && error.status <= Status::unknown_field) ||
+                        error.status == Status::unknown_name;
   if (in_bytes) return detail::explain_bytes(error, input);
   return {error, detail::meaning(error.status), {}, 0, 0, error.status == Status::bad_path};
 }

@@ -64,10 +64,10 @@ class Diagnosis {
 
   [[nodiscard]] std::string path() const {
     const bool at_closer = !place_.in_string && starts_with_any(rest_, {"]", "}"});
-    const bool in_value =
-        place_.in_string
-            ? place_.due != TextPlace::Due::key
-            : status_ == Status::text_number || (place_.due == TextPlace::Due::value && !at_closer);
+    const bool in_value = place_.in_string
+                              ? place_.expected != TextPlace::Expected::key
+                              : status_ == Status::text_number ||
+                                    (place_.expected == TextPlace::Expected::value && !at_closer);
     ShownPath path = place_.path(in_value);
     if (status_ == Status::text_duplicate_key) path.add_key(as_bytes(unquote(rest_)));
     return path.text();
@@ -177,25 +177,26 @@ class Diagnosis {
 
   [[nodiscard]] std::string unexpected() const {
     if (std::string cause = never_json(); !cause.empty()) return cause;
-    if (place_.due == TextPlace::Due::separator && place_.levels.empty()) return after_the_value();
+    if (place_.expected == TextPlace::Expected::separator && place_.levels.empty())
+      return after_the_value();
     const std::string found = character_name(rest_);
     if (place_.after_comma && starts_with_any(rest_, {"]", "}"}))
       return "trailing comma before " + found;
 
     const std::string_view word = leading_word(rest_);
-    switch (place_.due) {
-      case TextPlace::Due::value:
+    switch (place_.expected) {
+      case TextPlace::Expected::value:
         if (is_cut_word(rest_)) return "the text ends inside a word, after " + quoted(word);
         if (!word.empty()) return not_a_value(word);
         if (rest_.starts_with("+Infinity")) return not_a_value("+Infinity");
         return "expected a value, found " + found;
-      case TextPlace::Due::key:
+      case TextPlace::Expected::key:
         if (rest_.starts_with("h\"")) return "bytes cannot be a key";
         if (!word.empty()) return "the key " + quoted(word) + " needs double quotes";
         return "expected a key in double quotes, found " + found;
-      case TextPlace::Due::colon:
+      case TextPlace::Expected::colon:
         return "expected ':' after the key, found " + found + curly_hint();
-      case TextPlace::Due::separator: break;
+      case TextPlace::Expected::separator: break;
     }
     return std::string("expected ',' or ") + closer() + ", found " + found + curly_hint();
   }

@@ -45,10 +45,10 @@ struct Reorderer : Visitor {
 }  // namespace
 
 Bytes JcsOrder::reorder(Bytes checked) {
-  Reorderer reorderer{{}, Emitter(draft_, written_, checked.size())};
+  Reorderer reorderer{{}, Emitter(pending_, written_, checked.size())};
   portable::walk<Input::checked>(checked, reorderer);
   reorderer.emitter.finish();
-  return draft_.assemble(assembled_);
+  return pending_.assemble(assembled_);
 }
 
 }  // namespace canon::detail

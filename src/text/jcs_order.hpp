@@ -35,7 +35,7 @@ class JcsOrder {
   Bytes reorder(Bytes checked);
 
  private:
-  Draft draft_;
+  PendingOutput pending_;
   ByteScratch written_;
   ByteScratch assembled_;
 };

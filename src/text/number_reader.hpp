@@ -181,7 +181,8 @@ CANON_INLINE PlainNumber read_plain_int(const std::uint8_t* p, std::size_t sign,
   const std::uint64_t value = digits_value(p, digits);
   if (value > limits.largest_int) [[unlikely]]
     return {};
-  return {sign + digits, put_int(out, static_cast<std::int64_t>((value ^ (0 - sign)) + sign))};
+  return {sign + digits,
+          put_int(out, static_cast<std::int64_t>((value ^ (std::uint64_t{0} - sign)) + sign))};
 }
 
 // `size` is that of the text up to any exponent, and `marks` are as for read_plain_number.
@@ -218,7 +219,7 @@ CANON_INLINE PlainNumber read_plain_float(Mantissa mantissa, std::size_t sign, s
   }
   if (bits < sign) [[unlikely]]
     return {};  // negative zero
-  return {size, put_float(out, bits | sign << 63)};
+  return {size, put_float(out, bits | std::uint64_t{sign} << 63)};
 }
 
 // Writes the number that starts with a digit or a minus sign at `p`. `marks` has a bit for each of

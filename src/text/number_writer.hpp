@@ -58,8 +58,9 @@ CANON_INLINE std::uint8_t* put_few_digits(std::uint8_t* out, std::uint64_t numbe
     return rows;
   }();
   if (number < kSmall.size()) {
-    std::memcpy(out, &kSmall[number], 4);
-    return out + kSmall[number][3];
+    const auto& row = kSmall[static_cast<std::size_t>(number)];
+    std::memcpy(out, &row, sizeof row);
+    return out + row[3];
   }
   const int count = digit_count(number);
   store_little(out, (eight_digits(number) | each_byte('0')) >> 8 * (8 - count));

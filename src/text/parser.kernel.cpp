@@ -39,7 +39,7 @@ namespace {
 }
 
 // Skips any white space, and makes it the next `guess`.
-[[gnu::noinline]] std::size_t skip_space(Window& window, std::size_t place, GuessedText& guess) {
+[[gnu::noinline]] std::size_t skip_space(Window& window, std::size_t place, PredictedText& guess) {
   place = window.ensure(place);
   const std::size_t start = window.offset(place);
   for (std::size_t size = Wide::kSize; size == Wide::kSize;) {
@@ -48,7 +48,7 @@ namespace {
     place = window.ensure(place + size);
   }
   const std::size_t size = window.offset(place) - start;
-  if (size > 0 && size <= std::min(place, GuessedText::kLongest))
+  if (size > 0 && size <= std::min(place, PredictedText::kLongest))
     remember(guess, {window.at(place - size), size});
   return place;
 }
@@ -61,8 +61,8 @@ CANON_INLINE void copy_64(std::uint8_t* out, const std::uint8_t* from) {
 }
 
 // What the parser keeps in memory, so that the rest fits in registers.
-struct Setting {
-  CANON_INLINE Setting(Bytes text, Reading rules)
+struct ParseState {
+  CANON_INLINE ParseState(Bytes text, Reading rules)
       : window(text),
         reading(rules),
         limits{rules == Reading::canon ? std::numeric_limits<std::int64_t>::max() : kLargestSafeInt,
@@ -76,9 +76,9 @@ struct Setting {
 };
 
 enum class Stage : std::uint8_t {
-  value_due,
+  value_expected,
   value_read,
-  change_over,  // a value is due, and the other parser is to go on
+  switch_mode,  // a value is due, and the other parser is to go on
   finished,
   failed
 };
@@ -89,23 +89,23 @@ struct Position {
 };
 
 // Guessing keys pays only while most guesses are right, so there is a parser for each way.
-enum class KeyWay : std::uint8_t { guessed, scanned };
+enum class KeyMode : std::uint8_t { predicted, scanned };
 
-template <KeyWay Way>
+template <KeyMode Mode>
 class Parser {
  public:
-  CANON_INLINE Parser(Setting& setting, Guesses& guesses, Position start)
+  CANON_INLINE Parser(ParseState& state, KeyPredictor& predictor, Position start)
       : place_(start.place),
-        setting_(setting),
-        window_(setting.window),
-        guesses_(guesses),
-        key_(guesses.none()),
+        state_(state),
+        window_(state.window),
+        predictor_(predictor),
+        key_(predictor.none()),
         emitter_(start.emitter) {}
 
   // Starts where a value is due.
   CANON_INLINE Stage run() {
-    Stage stage = Stage::value_due;
-    while (stage == Stage::value_due) {
+    Stage stage = Stage::value_expected;
+    while (stage == Stage::value_expected) {
       stage = value();
       while (stage == Stage::value_read) stage = after_value();
     }
@@ -115,7 +115,7 @@ class Parser {
   [[nodiscard]] CANON_INLINE Position position() const { return {place_, emitter_}; }
 
  private:
-  static constexpr bool kGuesses = Way == KeyWay::guessed;
+  static constexpr bool kPredicts = Mode == KeyMode::predicted;
 
   [[nodiscard]] CANON_INLINE const std::uint8_t* here() const { return window_.at(place_); }
   [[nodiscard]] CANON_INLINE const std::uint8_t* in_text() const { return window_.in_text(place_); }
@@ -124,7 +124,7 @@ class Parser {
   CANON_INLINE void look_ahead() { place_ = window_.ensure(place_); }
 
   CANON_INLINE Stage fail(Status status) {
-    setting_.fault = status;
+    state_.fault = status;
     return Stage::failed;
   }
   CANON_INLINE Stage unexpected() {
@@ -148,10 +148,10 @@ class Parser {
     const std::uint8_t* const p = here();
     if (*p > ' ') [[likely]]
       return *p;
-    GuessedText& gap = guesses_.gaps[(emitter_.depth() - Outer) % Guesses::kGaps];
+    PredictedText& gap = predictor_.gaps[(emitter_.depth() - Outer) % KeyPredictor::kGaps];
     if (*p == ' ' && p[1] > ' ') {
       ++place_;
-    } else if (matches(gap, p) && p[gap.size] > ' ') [[likely]] {
+    } else if (kShortcuts && matches(gap, p) && p[gap.size] > ' ') [[likely]] {
       place_ += gap.size;
     } else if (*p != 0) {
       place_ = skip_space(window_, place_, gap);
@@ -160,6 +160,7 @@ class Parser {
   }
 
   CANON_INLINE Stage value() {
+    assert(emitter_.has_room(emitter_.out, 0));
     const std::uint8_t c = peek();
     if (c == '"') return string(put_tag(emitter_.out, kTag<Kind::string>));
     if (c <= '9') return (kStartsNumber >> c & 1) != 0 ? number() : unexpected();
@@ -183,7 +184,7 @@ class Parser {
     }
     if (emitter_.inside() == Kind::map) {
       ++place_;
-      return kGuesses && guessed_key(key_->next) ? Stage::value_due : key(key_->next);
+      return kPredicts && predicted_key(key_->next) ? Stage::value_expected : key(key_->next);
     }
     if (emitter_.inside() != Kind::array) [[unlikely]]
       return fail(Status::text_trailing);
@@ -211,8 +212,8 @@ class Parser {
                                         std::uint64_t{1} << Window::kMarks);
       copy_64(out + 1 + 64, window_.at(content + 64));
     }
-    if (*window_.at(content + size) != '"') [[unlikely]] {
-      return advance(read_any_string(in_text() + 1, window_.end(), out, setting_.fault));
+    if (!kShortcuts || *window_.at(content + size) != '"') [[unlikely]] {
+      return advance(read_any_string(in_text() + 1, window_.end(), out, state_.fault));
     }
     *out = static_cast<std::uint8_t>(size);
     return advance(size + 2, out + size + 1);
@@ -220,18 +221,19 @@ class Parser {
 
   CANON_INLINE Stage number() {
     const auto marks = static_cast<std::uint32_t>(window_.non_digits(place_));
-    const PlainNumber plain = read_plain_number(here(), marks, emitter_.out, setting_.limits);
+    const PlainNumber plain =
+        kShortcuts ? read_plain_number(here(), marks, emitter_.out, state_.limits) : PlainNumber{};
     if (plain.out != nullptr) [[likely]]
       return advance(plain.size, plain.out);
-    return advance(read_other_number(in_text(), window_.end(), emitter_.out, setting_.reading,
-                                     setting_.fault));
+    return advance(
+        read_other_number(in_text(), window_.end(), emitter_.out, state_.reading, state_.fault));
   }
 
   CANON_INLINE Stage bytes() {
     if (!comes("h\"")) return unexpected();
-    if (setting_.reading != Reading::canon) return fail(Status::text_jcs_bytes);
+    if (state_.reading != Reading::canon) return fail(Status::text_jcs_bytes);
     return advance(read_hex(in_text() + 2, window_.end(), put_tag(emitter_.out, kTag<Kind::bytes>),
-                            setting_.fault));
+                            state_.fault));
   }
 
   CANON_INLINE Stage open_array() {
@@ -244,7 +246,7 @@ class Parser {
 
   CANON_INLINE Stage item() {
     emitter_.count_item();
-    return Stage::value_due;
+    return Stage::value_expected;
   }
 
   CANON_INLINE Stage close_array() {
@@ -257,25 +259,25 @@ class Parser {
       return fail(Status::text_too_deep);
     ++place_;
     look_ahead();
-    if constexpr (kGuesses) {
-      guesses_.outer_keys[emitter_.depth()] = key_;
-      if (guessed_key(key_->inner)) return Stage::value_due;
+    if constexpr (kPredicts) {
+      predictor_.outer_keys[emitter_.depth()] = key_;
+      if (predicted_key(key_->inner)) return Stage::value_expected;
     }
     return *here() == '}' ? close_map() : key(key_->inner);
   }
 
   CANON_INLINE Stage close_map() {
-    if constexpr (kGuesses) {
-      key_ = guesses_.outer_keys[emitter_.depth()];
-      guesses_.score.add_keys(emitter_.count());
+    if constexpr (kPredicts) {
+      key_ = predictor_.outer_keys[emitter_.depth()];
+      predictor_.hit_rate.add_keys(emitter_.count());
     }
     if (!emitter_.close_map()) [[unlikely]]
       return fail(Status::text_duplicate_key);
     return advance(1, emitter_.out);
   }
 
-  CANON_INLINE bool guessed_key(const KeyGuess::Candidates& candidates) {
-    KeyGuess* guess = candidates[0];
+  CANON_INLINE bool predicted_key(const PredictedKey::Candidates& candidates) {
+    PredictedKey* guess = candidates[0];
     if (!matches(guess->text, here())) [[unlikely]] {
       guess = candidates[1];
       if (!matches(guess->text, here())) return false;
@@ -295,12 +297,12 @@ class Parser {
   }
 
   // Reads a key, its colon and a space, and makes them one of the `candidates`.
-  CANON_INLINE Stage key(KeyGuess::Candidates& candidates) {
+  CANON_INLINE Stage key(PredictedKey::Candidates& candidates) {
     const std::size_t start = window_.offset(place_);
     const std::uint8_t first = peek();
     if (first != '"') return first == '}' && emitter_.count() == 0 ? close_map() : unexpected();
     std::uint8_t* const at = emitter_.out;
-    if (!kGuesses && at == setting_.repeat) [[unlikely]]
+    if (!kPredicts && at == state_.repeat) [[unlikely]]
       return fail(Status::text_duplicate_key);
 
     const std::size_t quote = window_.offset(place_);
@@ -313,52 +315,54 @@ class Parser {
     if (peek() != ':') return unexpected();
     // A branch, so that the value need not wait for this byte.
     if (*window_.at(++place_) == ' ') place_ = opaque(place_ + 1);
-    if constexpr (!kGuesses)
-      return guesses_.score.ends_pause() ? Stage::change_over : Stage::value_due;
+    if constexpr (!kPredicts)
+      return predictor_.hit_rate.ends_pause() ? Stage::switch_mode : Stage::value_expected;
 
     const std::size_t size = window_.offset(place_) - start;
-    const KeyGuess* const previous = std::exchange(key_, guesses_.none());
-    const bool learns = size <= std::min(place_, GuessedText::kLongest) && !has_escapes &&
-                        emitter_.count() <= Guesses::kMostKeysInMap;
+    const PredictedKey* const previous = std::exchange(key_, predictor_.none());
+    const bool learns = size <= std::min(place_, PredictedText::kLongest) && !has_escapes &&
+                        emitter_.count() <= KeyPredictor::kMostKeysInMap;
     if (learns) {
-      key_ = learn_key(guesses_, candidates, {here() - size, size}, quote - start, name.size(),
+      key_ = learn_key(predictor_, candidates, {here() - size, size}, quote - start, name.size(),
                        head, emitter_.depth(), previous->inner);
     }
-    return guesses_.score.miss_starts_pause(learns) ? Stage::change_over : Stage::value_due;
+    return predictor_.hit_rate.miss_starts_pause(learns) ? Stage::switch_mode
+                                                         : Stage::value_expected;
   }
 
   std::size_t place_;
-  Setting& setting_;
+  ParseState& state_;
   Window& window_;
-  Guesses& guesses_;
-  KeyGuess* key_;  // the one whose value is being read
+  KeyPredictor& predictor_;
+  PredictedKey* key_;  // the one whose value is being read
   Emitter emitter_;
 };
 
-template <KeyWay Way>
-CANON_INLINE Stage run(Setting& setting, Guesses& guesses, Position& position) {
-  Parser<Way> parser(setting, guesses, position);
+template <KeyMode Mode>
+CANON_INLINE Stage run(ParseState& state, KeyPredictor& predictor, Position& position) {
+  Parser<Mode> parser(state, predictor, position);
   const Stage stage = parser.run();
   position = parser.position();
   return stage;
 }
 
-[[gnu::noinline]] Stage run_scanning(Setting& setting, Guesses& guesses, Position& position) {
-  const Stage stage = run<KeyWay::scanned>(setting, guesses, position);
+[[gnu::noinline]] Stage run_scanning(ParseState& state, KeyPredictor& predictor,
+                                     Position& position) {
+  const Stage stage = run<KeyMode::scanned>(state, predictor, position);
   // The maps that it leaves open have no guess to go back to.
-  std::fill_n(guesses.outer_keys.begin(), position.emitter.depth() + 1, guesses.none());
+  std::fill_n(predictor.outer_keys.begin(), position.emitter.depth() + 1, predictor.none());
   return stage;
 }
 
-CANON_INLINE Stage run_to_the_end(Setting& setting, Guesses& guesses, Position& position) {
-  Stage stage = Stage::change_over;
-  while (stage == Stage::change_over) {
-    if (guesses.score.is_paused() || setting.repeat != nullptr) [[unlikely]] {
+CANON_INLINE Stage run_to_the_end(ParseState& state, KeyPredictor& predictor, Position& position) {
+  Stage stage = Stage::switch_mode;
+  while (stage == Stage::switch_mode) {
+    if (!kShortcuts || predictor.hit_rate.is_paused() || state.repeat != nullptr) [[unlikely]] {
       Position copy = position;  // so that the original can stay in registers
-      stage = run_scanning(setting, guesses, copy);
+      stage = run_scanning(state, predictor, copy);
       position = copy;
     } else {
-      stage = run<KeyWay::guessed>(setting, guesses, position);
+      stage = run<KeyMode::predicted>(state, predictor, position);
     }
   }
   return stage;
@@ -366,22 +370,23 @@ CANON_INLINE Stage run_to_the_end(Setting& setting, Guesses& guesses, Position& 
 
 }  // namespace
 
-Error parse(Bytes text, Reading reading, Guesses& guesses, Draft& draft, ByteScratch& buffer) {
+Error parse(Bytes text, Reading reading, KeyPredictor& predictor, PendingOutput& pending,
+            ByteScratch& buffer) {
   // With room for the worst case, the loop never asks. That is a float: `1e1,` takes 9 bytes.
   const std::size_t room = text.size() / 4 * 9 + 32;
-  Setting setting(text, reading);
+  ParseState state(text, reading);
   for (;;) {
-    setting.window.move_to(as_chars(text).starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
-    Position position{0, Emitter(draft, buffer, room)};
-    if (run_to_the_end(setting, guesses, position) == Stage::finished) {
+    state.window.move_to(as_chars(text).starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+    Position position{0, Emitter(pending, buffer, room)};
+    if (run_to_the_end(state, predictor, position) == Stage::finished) {
       position.emitter.finish();
       return {};
     }
     // A repeated key shows only when its map is sorted, so it may have come before the fault. Its
     // place in the text is found by reading again until that key is written.
     const Member* const repeat = Emitter::first_repeat(position.emitter);
-    if (repeat == nullptr) return {setting.fault, setting.window.offset(position.place)};
-    setting.repeat = repeat->at;
+    if (repeat == nullptr) return {state.fault, state.window.offset(position.place)};
+    state.repeat = repeat->at;
   }
 }
 

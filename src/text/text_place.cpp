@@ -16,7 +16,7 @@ TextPlace::TextPlace(std::string_view text, std::size_t offset) {
       ++i;
     } else if (c == '"') {
       in_string = false;
-      due = due == Due::key ? Due::colon : Due::separator;
+      expected = expected == Expected::key ? Expected::colon : Expected::separator;
     }
   }
 }
@@ -39,19 +39,19 @@ void TextPlace::take(char c, std::string_view from_here) {
   after_comma = c == ',';
   if (c == '"') {
     in_string = true;
-    if (due == Due::key) levels.back().key = from_here;
+    if (expected == Expected::key) levels.back().key = from_here;
   } else if (c == '[' || c == '{') {
     // The bound matters only if the caller's error is not this text's.
     if (levels.size() < kMaxDepth) levels.push_back({c == '{', 0, {}});
-    due = c == '{' ? Due::key : Due::value;
+    expected = c == '{' ? Expected::key : Expected::value;
   } else if (c == ':') {
-    due = Due::value;
+    expected = Expected::value;
   } else if (c == ',' && !levels.empty()) {
     ++levels.back().index;
-    due = levels.back().is_map ? Due::key : Due::value;
+    expected = levels.back().is_map ? Expected::key : Expected::value;
   } else {
     if ((c == ']' || c == '}') && !levels.empty()) levels.pop_back();
-    due = Due::separator;
+    expected = Expected::separator;
   }
 }
 

@@ -7,7 +7,7 @@ namespace canon::detail {
 
 struct TextPlace {
   // What the grammar wants at the offset, or wanted where the string that holds it began.
-  enum class Due : std::uint8_t { value, key, colon, separator };
+  enum class Expected : std::uint8_t { value, key, colon, separator };
 
   // An open array or map.
   struct Level {
@@ -17,7 +17,7 @@ struct TextPlace {
   };
 
   std::vector<Level> levels;
-  Due due = Due::value;
+  Expected expected = Expected::value;
   bool in_string = false;
   bool after_comma = false;
   std::size_t line = 1;

@@ -27,11 +27,13 @@ class Window {
   // Places count from the start of the window, and offsets from the start of the text.
   [[nodiscard]] CANON_INLINE std::size_t offset(std::size_t place) const { return start_ + place; }
   [[nodiscard]] CANON_INLINE const std::uint8_t* at(std::size_t place) const {
+    assert(place + 64 <= kRoom);
     return copy_.data() + kBehind + place;
   }
 
   // For readers of long tokens, which go to the text itself.
   [[nodiscard]] CANON_INLINE const std::uint8_t* in_text(std::size_t place) const {
+    assert(offset(place) <= text_.size());
     return text_.data() + offset(place);
   }
   [[nodiscard]] CANON_INLINE const std::uint8_t* end() const { return text_.data() + text_.size(); }

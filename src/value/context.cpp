@@ -23,17 +23,17 @@ class Workspace {
     });
   }
 
-  // Runs `then()` if the text is good; its bytes are then in the draft.
+  // Runs `then()` if the text is good; its bytes are then in the pending output.
   template <class Then>
   std::invoke_result_t<Then> parse(std::string_view text, Reading reading, Then then) {
     const Error error =
-        CANON_DISPATCH(parse)(as_bytes(text), reading, guesses_, draft_, writable(written_));
+        CANON_DISPATCH(parse)(as_bytes(text), reading, predictor_, pending_, writable(written_));
     if (error.status != Status::ok) return error;
     return then();
   }
 
-  Bytes parsed() { return draft_.assemble(writable(assembled_)); }
-  Digest parsed_hash() { return hash_draft(draft_); }
+  Bytes parsed() { return pending_.assemble(writable(assembled_)); }
+  Digest parsed_hash() { return hash_pending(pending_); }
 
   Printed print(Bytes bytes, Input input, Layout layout) {
     return CANON_DISPATCH(print)(bytes, input, layout, writable(printed_));
@@ -63,8 +63,8 @@ class Workspace {
   ByteScratch spare_;
   Cutter cutter_;
   std::unique_ptr<JcsOrder> jcs_order_;
-  Draft draft_;
-  Guesses guesses_;
+  PendingOutput pending_;
+  KeyPredictor predictor_;
 };
 
 }  // namespace detail

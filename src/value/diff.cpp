@@ -11,20 +11,20 @@ namespace detail {
 namespace {
 
 // The way from the root to a value, as a list on the stack that is spelled only for a change.
-struct Trail {
-  const Trail* outer;
+struct PathLink {
+  const PathLink* outer;
   const std::uint8_t* key;  // null in an array
   std::size_t index;
 };
 
-void spell(const Trail* trail, std::string& path) {
-  if (trail == nullptr) {
+void spell(const PathLink* link, std::string& path) {
+  if (link == nullptr) {
     path = "$";
     return;
   }
-  spell(trail->outer, path);
-  trail->key != nullptr ? append_key_step(path, read_key(trail->key).content())
-                        : append_index_step(path, trail->index);
+  spell(link->outer, path);
+  link->key != nullptr ? append_key_step(path, read_key(link->key).content())
+                       : append_index_step(path, link->index);
 }
 
 // A place in each document.
@@ -73,7 +73,8 @@ class Differ {
   // The end of a container that lies within a run of equal bytes, or null. A failed try is wasted,
   // so tries stop while they have cost more than all that has been compared.
   const std::uint8_t* skip_if_same(Pair at) {
-    if (wasted_ > 4 * kLookAhead + between(begin_of(a_), at.a)) return nullptr;
+    if (!takes_shortcuts() || wasted_ > 4 * kLookAhead + between(begin_of(a_), at.a))
+      return nullptr;
     same(at, at.a + std::min(kLookAhead, between(at.a, end_of(a_))));
     const Stop stop = CANON_DISPATCH(check_front)({at.a, run_end_.a});
     if (!stop.failed()) return stop.at;
@@ -82,38 +83,38 @@ class Differ {
   }
 
   // Each of these returns the ends of the two values.
-  CANON_INLINE Pair compare(Pair at, const Trail* trail) {
+  CANON_INLINE Pair compare(Pair at, const PathLink* link) {
     const Item item = read_item(at.a);
     if (item.is_container() && *at.a == *at.b) {
       if (const std::uint8_t* end = skip_if_same(at)) return at.moved_to(end);
-      return item.kind == Kind::array ? compare_arrays(at, trail) : compare_maps(at, trail);
+      return item.kind == Kind::array ? compare_arrays(at, link) : compare_maps(at, link);
     }
-    return same(at, item.next) ? at.moved_to(item.next) : report(at, trail);
+    return same(at, item.next) ? at.moved_to(item.next) : report(at, link);
   }
 
-  Pair compare_arrays(Pair at, const Trail* outer) {
+  Pair compare_arrays(Pair at, const PathLink* outer) {
     const Varint a = read_checked_varint(at.a + 1);
     const Varint b = read_checked_varint(at.b + 1);
     at = {a.next, b.next};
-    Trail trail{outer, nullptr, 0};
-    for (; trail.index < std::min(a.value, b.value); ++trail.index) at = compare(at, &trail);
-    for (; trail.index < a.value; ++trail.index) at.a = report({at.a, nullptr}, &trail).a;
-    for (; trail.index < b.value; ++trail.index) at.b = report({nullptr, at.b}, &trail).b;
+    PathLink link{outer, nullptr, 0};
+    for (; link.index < std::min(a.value, b.value); ++link.index) at = compare(at, &link);
+    for (; link.index < a.value; ++link.index) at.a = report({at.a, nullptr}, &link).a;
+    for (; link.index < b.value; ++link.index) at.b = report({nullptr, at.b}, &link).b;
     return at;
   }
 
-  Pair compare_maps(Pair at, const Trail* outer) {
+  Pair compare_maps(Pair at, const PathLink* outer) {
     Varint a = read_checked_varint(at.a + 1);
     Varint b = read_checked_varint(at.b + 1);
     at = {a.next, b.next};
     const std::size_t added_before = added_.size();
     while (a.value > 0 || b.value > 0) {
       const int order = a.value == 0 ? 1 : b.value == 0 ? -1 : order_of_keys(at);
-      const Trail trail{outer, at.a, 0};
+      const PathLink link{outer, at.a, 0};
       if (order == 0) [[likely]] {
-        at = compare(at.moved_to(read_key(at.a).next), &trail);
+        at = compare(at.moved_to(read_key(at.a).next), &link);
       } else if (order < 0) {
-        at.a = report({read_key(at.a).next, nullptr}, &trail).a;
+        at.a = report({read_key(at.a).next, nullptr}, &link).a;
       } else {
         added_.push_back(at.b);
         at.b = skip_value(read_key(at.b).next, end_of(b_));
@@ -122,8 +123,8 @@ class Differ {
       if (order >= 0) --b.value;
     }
     for (const std::uint8_t* key : std::span(added_).subspan(added_before)) {
-      const Trail trail{outer, key, 0};
-      report({nullptr, read_key(key).next}, &trail);
+      const PathLink link{outer, key, 0};
+      report({nullptr, read_key(key).next}, &link);
     }
     added_.resize(added_before);
     return at;
@@ -135,13 +136,13 @@ class Differ {
   }
 
   // A null place means that the document has no such value.
-  [[gnu::noinline]] Pair report(Pair at, const Trail* trail) {
+  [[gnu::noinline]] Pair report(Pair at, const PathLink* link) {
     const auto take = [](View document, const std::uint8_t*& p) -> std::optional<View> {
       if (p == nullptr) return std::nullopt;
       const std::uint8_t* const begin = std::exchange(p, skip_value(p, end_of(document)));
       return ViewAccess::part(document, begin, p);
     };
-    spell(trail, change_.path);
+    spell(link, change_.path);
     change_.before = take(a_, at.a);
     change_.after = take(b_, at.b);
     visit_(change_);

@@ -13,7 +13,7 @@ Location find_key(const std::uint8_t* map, const std::uint8_t* limit, Compare co
   const Item header = read_item(map);
   if (header.kind != Kind::map) return {Status::wrong_type, map};
   const std::uint8_t* entry = header.next;
-  for (std::size_t left = header.number; left > 0; --left) {
+  for (std::size_t left = header.size(); left > 0; --left) {
     const Item key = read_key(entry);
     const int order = compare(key.content());
     if (order == 0) return {Status::ok, key.next, map, entry};

@@ -29,10 +29,10 @@ class Sha256 {
   SHA256_CTX state_;
 };
 
-// Of a finished draft, whose pieces need not be put together for this.
-inline Digest hash_draft(Draft& draft) {
+// Of a finished document, whose pieces need not be put together for this.
+inline Digest hash_pending(PendingOutput& pending) {
   Sha256 sha;
-  draft.read([&sha](Bytes piece) { sha.add(piece); });
+  pending.read([&sha](Bytes piece) { sha.add(piece); });
   return sha.finish();
 }
 

@@ -34,7 +34,7 @@ void arrive(Position& position, const std::uint8_t* p) {
 template <class Element>
 Result<Children<Element>> children(View container, Kind kind) {
   return read_as(container, kind, [&](Item header) {
-    Position position{{{}, container}, end_of(container), header.number, kind == Kind::map};
+    Position position{{{}, container}, end_of(container), header.size(), kind == Kind::map};
     arrive(position, header.next);
     return Children<Element>(position);
   });
@@ -80,7 +80,7 @@ Result<std::string_view> View::as_string() const noexcept {
 
 Result<std::size_t> View::count() const noexcept {
   return read_as(*this, kind() == Kind::map ? Kind::map : Kind::array,
-                 [](Item header) -> std::size_t { return header.number; });
+                 [](Item header) -> std::size_t { return header.size(); });
 }
 
 Result<Children<View>> View::items() const noexcept { return children<View>(*this, Kind::array); }

@@ -26,7 +26,7 @@ void Cutter::add_counts() {
     const std::uint8_t* const container = cuts_[i].container;
     if (i == 0 || container != cuts_[i - 1].container) {
       const Item header = read_item(container);
-      cuts_.push_back({container + 1, header.next, nullptr, header.number});
+      cuts_.push_back({container + 1, header.next, nullptr, header.size()});
     }
     --cuts_.back().count;
   }

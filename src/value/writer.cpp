@@ -108,7 +108,7 @@ Writer::~Writer() = default;
 void Writer::reset() noexcept {
   WriterState::attempt(*this, [this] {
     if (!state_) state_ = std::make_unique<WriterState>();
-    state_->emitter = Emitter(state_->draft, state_->written, 0);
+    state_->emitter = Emitter(state_->pending, state_->written, 0);
     state_->due = Due::root;
     state_->finished.reset();
     if (status_ != Status::ok) state_->inner_fault = {};
@@ -201,7 +201,7 @@ Lookup Writer::finish() & noexcept {
   if (status_ == Status::ok && !state_->finished) {
     WriterState::attempt(*this, [this] {
       state_->emitter.finish();
-      state_->finished = state_->draft.assemble(state_->assembled);
+      state_->finished = state_->pending.assemble(state_->assembled);
       return Status::ok;
     });
   }
@@ -213,7 +213,7 @@ Result<Digest> Writer::hash() noexcept {
   if (status_ == Status::ok && state_->due != Due::nothing) fail(Status::misuse);
   if (status_ != Status::ok) return Error{status_};
   if (!state_->finished) state_->emitter.finish();
-  return hash_draft(state_->draft);
+  return hash_pending(state_->pending);
 }
 
 Explanation Writer::explain() const {

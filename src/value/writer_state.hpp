@@ -13,8 +13,8 @@ enum class Due : std::uint8_t { root, item, entry_value, key, nothing };
 
 class WriterState {
  public:
-  // User-provided, so that no way of making one clears the large arrays of the draft.
-  WriterState() : emitter(draft, written, 0) {}
+  // User-provided, so that no way of making one clears the large arrays of the pending output.
+  WriterState() : emitter(pending, written, 0) {}
 
   // The writer's state, if `size` more bytes of a value or of a key may be written; otherwise null,
   // and the writer has failed.
@@ -73,7 +73,7 @@ class WriterState {
 
   ByteScratch written;
   ByteScratch assembled;
-  Draft draft;
+  PendingOutput pending;
   Emitter emitter;
   Due due = Due::root;
   std::optional<Bytes> finished;

@@ -78,6 +78,7 @@ struct Vector {
   // The first `size` bytes, at most kSize, then zeros. Reads nothing from `end` on.
   CANON_INLINE static Vector load_first(const std::uint8_t* p, std::size_t size,
                                         [[maybe_unused]] const std::uint8_t* end) {
+    assert(size <= Size && size <= between(p, end));
 #ifdef CANON_KERNEL_AVX512
     if constexpr (Size == 64) {
       return {Lanes(_mm512_maskz_loadu_epi8(first_bits(size), p))};
@@ -198,6 +199,8 @@ struct Vector {
     } else {
       return static_cast<Mask>(_mm256_movemask_epi8(__m256i(bytes)));
     }
+#elifdef __wasm_simd128__
+    return wasm_i8x16_bitmask(v128_t(bytes));  // which SIMDe would do a byte at a time
 #else
     return static_cast<Mask>(simde_mm_movemask_epi8(simde_mm_loadu_si128(&bytes)));
 #endif

@@ -5,13 +5,13 @@
 CANON_KERNEL_BEGIN
 
 Stop check_front(Bytes input) {
-  Visitor nobody;
-  return walk_front<Input::unchecked>(input, nobody);
+  Visitor ignorer;
+  return walk_front<Input::unchecked>(input, ignorer);
 }
 
 const std::uint8_t* skip_front(Bytes checked, std::size_t count) {
-  Visitor nobody;
-  return walk_front<Input::checked>(checked, nobody, count).at;
+  Visitor ignorer;
+  return walk_front<Input::checked>(checked, ignorer, count).at;
 }
 
 CANON_KERNEL_END

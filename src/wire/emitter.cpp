@@ -2,7 +2,7 @@
 
 namespace canon::detail {
 
-Bytes Draft::put_together(ByteScratch& spare) {
+Bytes PendingOutput::put_together(ByteScratch& spare) {
   // Often one piece is nearly all of the document, such as the items of a long array.
   const std::size_t size = bytes().size() + order_.rearrangements.growth();
   Bytes bulk;
@@ -30,7 +30,8 @@ Bytes Draft::put_together(ByteScratch& spare) {
   return bytes();
 }
 
-std::uint8_t* Draft::grow(std::uint8_t* out, std::size_t room, Frame* top, Member* members_end) {
+std::uint8_t* PendingOutput::grow(std::uint8_t* out, std::size_t room, Frame* top,
+                                  Member* members_end) {
   // The old bytes stay until every pointer into them has been moved over.
   ByteScratch larger;
   const Bytes written(buffer_->begin(), out);
@@ -44,7 +45,8 @@ std::uint8_t* Draft::grow(std::uint8_t* out, std::size_t room, Frame* top, Membe
   return out;
 }
 
-std::uint8_t* Draft::put_large_count(std::uint8_t* place, std::size_t count, std::uint8_t* out) {
+std::uint8_t* PendingOutput::put_large_count(std::uint8_t* place, std::size_t count,
+                                             std::uint8_t* out) {
   if (between(place + 1, out) <= kLargestMove) return widen_varint(place, count, out);
   order_.rearrangements.widen(between(begin_, place), count);
   return out;
@@ -52,7 +54,7 @@ std::uint8_t* Draft::put_large_count(std::uint8_t* place, std::size_t count, std
 
 const Member* Emitter::repeat_among(std::span<const Member> members) const {
   if (members.size() < 2) return nullptr;
-  return CANON_DISPATCH(sort_keys)(members, draft_->order_.sorting).repeat;
+  return CANON_DISPATCH(sort_keys)(members, pending_->order_.sorting).repeat;
 }
 
 const Member* Emitter::first_repeat(Emitter emitter) {

@@ -17,7 +17,7 @@ struct alignas(32) Frame {
 };
 
 // The emitter's memory, kept from one document to the next, and the document once it is finished.
-class Draft {
+class PendingOutput {
  public:
   // The document in one piece, which lies in `spare` if it had to be put together.
   Bytes assemble(ByteScratch& spare) {
@@ -51,19 +51,19 @@ class Draft {
   OrderMemory order_;
 };
 
-// Small enough to live in registers; all else is in the Draft.
+// Small enough to live in registers; all else is in the PendingOutput.
 class Emitter {
  public:
   // Starts a document in `buffer`, with room for `room` bytes.
-  CANON_INLINE Emitter(Draft& draft, ByteScratch& buffer, std::size_t room)
-      : out(buffer.reserve(Draft::kHeadroom + room + kSlack) + Draft::kHeadroom),
+  CANON_INLINE Emitter(PendingOutput& pending, ByteScratch& buffer, std::size_t room)
+      : out(buffer.reserve(PendingOutput::kHeadroom + room + kSlack) + PendingOutput::kHeadroom),
         limit_(buffer.end() - kSlack),
-        draft_(&draft),
-        top_(draft.frames_.data()),
-        members_end_(draft.members_.reserve(kFirstMembers)) {
-    draft.buffer_ = &buffer;
-    draft.begin_ = out;
-    draft.order_.rearrangements.clear();
+        pending_(&pending),
+        top_(pending.frames_.data()),
+        members_end_(pending.members_.reserve(kFirstMembers)) {
+    pending.buffer_ = &buffer;
+    pending.begin_ = out;
+    pending.order_.rearrangements.clear();
     top_->kind = Kind::null;
   }
 
@@ -77,8 +77,8 @@ class Emitter {
   CANON_INLINE void make_room(std::size_t size) {
     if (has_room(out, size)) [[likely]]
       return;
-    out = draft_->grow(out, size + kSlack, top_, members_end_);
-    limit_ = draft_->buffer_->end() - kSlack;
+    out = pending_->grow(out, size + kSlack, top_, members_end_);
+    limit_ = pending_->buffer_->end() - kSlack;
   }
 
   // For a user that keeps the place itself: gives `at` as it is after room was made there.
@@ -92,7 +92,7 @@ class Emitter {
 
   [[nodiscard]] CANON_INLINE Kind inside() const { return top_->kind; }
   [[nodiscard]] CANON_INLINE std::size_t depth() const {
-    return static_cast<std::size_t>(top_ - draft_->frames_.data());
+    return static_cast<std::size_t>(top_ - pending_->frames_.data());
   }
 
   [[nodiscard]] CANON_INLINE std::size_t count() const { return count_; }
@@ -104,14 +104,15 @@ class Emitter {
   CANON_INLINE void add_key(std::uint8_t* at) { add_key(at, KeyHead::of(read_key(at).content())); }
   CANON_INLINE void add_key(std::uint8_t* at, const KeyHead& head) {
     add_key_in_room(at, head);
-    if (members_end_ == draft_->members_.end()) [[unlikely]]
-      members_end_ = draft_->members_.grow(members_end_, 1);
+    if (members_end_ == pending_->members_.end()) [[unlikely]]
+      members_end_ = pending_->members_.grow(members_end_, 1);
   }
   // One member stays free, to mark the end of a map.
   [[nodiscard]] CANON_INLINE bool has_room_for_key() const {
-    return members_end_ + 1 != draft_->members_.end();
+    return members_end_ + 1 != pending_->members_.end();
   }
   CANON_INLINE void add_key_in_room(std::uint8_t* at, const KeyHead& head) {
+    assert(members_end_ < pending_->members_.end());
     members_end_->head = head;
     members_end_->at = at;
     ++members_end_;
@@ -121,7 +122,7 @@ class Emitter {
   // False if it would be too deep.
   template <Kind Of>
   [[nodiscard]] CANON_INLINE bool open() {
-    if (top_ == &draft_->frames_.back()) [[unlikely]]
+    if (top_ == &pending_->frames_.back()) [[unlikely]]
       return false;
     top_->count = count_;
     ++top_;
@@ -136,10 +137,11 @@ class Emitter {
 
   // False if a key repeats; the map then stays open.
   [[nodiscard]] CANON_INLINE bool close_map() {
+    assert(inside() == Kind::map);
     Member* const first = members_end_ - count_;
-    if (count_ > 1 && !heads_ascend({first, count_})) {
+    if (count_ > 1 && !(takes_shortcuts() && heads_ascend({first, count_}))) {
       members_end_->at = out;
-      if (!CANON_DISPATCH(order_map)({first, count_}, draft_->begin_, draft_->order_)) {
+      if (!CANON_DISPATCH(order_map)({first, count_}, pending_->begin_, pending_->order_)) {
         return false;
       }
     }
@@ -148,8 +150,11 @@ class Emitter {
     return true;
   }
 
-  // Leaves the document in the draft.
-  CANON_INLINE void finish() const { draft_->end_ = out; }
+  // Leaves the document in the pending output.
+  CANON_INLINE void finish() const {
+    assert(depth() == 0 && out <= pending_->buffer_->end());
+    pending_->end_ = out;
+  }
 
   // After a failure: each open container, the outermost first, with its keys if it is a map.
   struct Open {
@@ -159,8 +164,8 @@ class Emitter {
   };
   template <class Visit>
   CANON_INLINE void for_each_open(Visit visit) const {
-    const Member* members = draft_->members_.begin();
-    for (const Frame* frame = &draft_->frames_[1]; frame <= top_; ++frame) {
+    const Member* members = pending_->members_.begin();
+    for (const Frame* frame = &pending_->frames_[1]; frame <= top_; ++frame) {
       const std::size_t count = frame == top_ ? count_ : frame->count;
       const std::size_t keys = frame->kind == Kind::map ? count : 0;
       visit(Open{frame->kind, count, {members, keys}});
@@ -183,16 +188,17 @@ class Emitter {
   [[nodiscard]] const Member* repeat_among(std::span<const Member> members) const;
 
   CANON_INLINE void close() {
+    assert(depth() > 0 && out + kMaxVarintSize <= pending_->buffer_->end());
     if (count_ < kVarintGoesOn) [[likely]] {
       *top_->count_place = static_cast<std::uint8_t>(count_);
     } else {
-      out = draft_->put_large_count(top_->count_place, count_, out);
+      out = pending_->put_large_count(top_->count_place, count_, out);
     }
     count_ = (--top_)->count;
   }
 
   const std::uint8_t* limit_;
-  Draft* draft_;
+  PendingOutput* pending_;
   Frame* top_;
   Member* members_end_;
   std::size_t count_ = 0;  // the top frame's

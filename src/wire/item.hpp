@@ -13,8 +13,10 @@ struct Item {
   const std::uint8_t* next;  // the end of a scalar; the first child of a container
 
   [[nodiscard]] bool is_container() const { return kind == Kind::array || kind == Kind::map; }
+  // A length or a count, which checked bytes keep within the address space.
+  [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(number); }
   // Of bytes, a string or a key.
-  [[nodiscard]] Bytes content() const { return {next - number, number}; }
+  [[nodiscard]] Bytes content() const { return {next - size(), size()}; }
 };
 
 // B10
@@ -27,13 +29,14 @@ CANON_INLINE Item read_key(const std::uint8_t* p) {
 
 CANON_INLINE Item read_item(const std::uint8_t* p) {
   const std::uint8_t tag = *p++;
+  assert(tag < kGrammar.size());
   const Production& production = kGrammar[tag];
   if (production.payload == Payload::none)
     return {production.kind, tag == tag_of(true) ? 1U : 0U, p};
   if (production.payload == Payload::binary64)
     return {production.kind, load_big(p), p + kFloatSize};
   const Varint varint = read_checked_varint(p);
-  const std::size_t content = production.payload == Payload::sized ? varint.value : 0;
+  const std::uint64_t content = production.payload == Payload::sized ? varint.value : 0;
   return {production.kind, varint.value, varint.next + content};
 }
 

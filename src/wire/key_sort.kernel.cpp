@@ -44,7 +44,7 @@ void sort_by_rank(Keys keys, SortedKey* spare) {
     for (std::size_t i = 0; i < keys.size(); ++i) below -= words[i] < mine;  // true is -1
     std::memcpy(&ranks[first], &below, sizeof below);
   }
-  for (std::size_t i = 0; i < keys.size(); ++i) keys[ranks[i]] = spare[i];
+  for (std::size_t i = 0; i < keys.size(); ++i) keys[static_cast<std::size_t>(ranks[i])] = spare[i];
 }
 
 // One counting pass for each byte in which the words differ, from the lowest.
@@ -100,7 +100,8 @@ Sorted sort_keys(std::span<const Member> members, SortMemory& memory) {
                              members.front().head.first != members.back().head.first;
     const std::size_t depth = first_bytes ? 0 : common_prefix(keys, members.data(), group.depth);
     for (SortedKey& key : keys) key.word = word_at(members[key.index].key(), depth);
-    keys.size() <= kMostToRank ? sort_by_rank(keys, spare) : sort_by_radix(keys, spare);
+    kShortcuts&& keys.size() <= kMostToRank ? sort_by_rank(keys, spare)
+                                            : sort_by_radix(keys, spare);
 
     for (std::size_t begin = group.begin, end = begin + 1; end < group.end; begin = end++) {
       if (all[begin].word != all[end].word) [[likely]]

@@ -12,7 +12,7 @@ namespace canon::detail {
 // Real data has many maps with the same keys in the same order, so the order that sorted one is
 // remembered under a hash of its keys. It is only ever a guess, which the keys themselves confirm:
 // a collision costs a sort and nothing else.
-struct KnownOrders {
+struct OrderCache {
   static constexpr std::size_t kSlots = 256;
   static constexpr std::size_t kMostMembers = 255;
 
@@ -32,7 +32,7 @@ struct OrderMemory {
 
   Rearrangements rearrangements;
   SortMemory sorting;
-  KnownOrders known;
+  OrderCache known;
   std::array<std::uint8_t, kPage + kLargestMove + kSlack> room;
 };
 
@@ -44,8 +44,8 @@ CANON_INLINE bool heads_ascend(std::span<const Member> members) {
 }
 
 // Orders two or more entries, by moving them or by noting a rearrangement. The member after the
-// last marks their end, and `draft` is the start of all the bytes. False if a key repeats.
-CANON_IN_EACH_KERNEL(bool order_map(std::span<const Member> members, const std::uint8_t* draft,
+// last marks their end, and `written` is the start of all the bytes. False if a key repeats.
+CANON_IN_EACH_KERNEL(bool order_map(std::span<const Member> members, const std::uint8_t* written,
                                     OrderMemory& memory))
 
 }  // namespace canon::detail

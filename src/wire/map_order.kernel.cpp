@@ -80,10 +80,10 @@ CANON_INLINE void rank_heads(Members members, std::uint8_t* order) {
 // Sorts the entries, copies them to memory.moved(), and remembers their order.
 [[gnu::noinline]] bool gather_sorted(Members members, OrderMemory& memory, std::size_t slot,
                                      std::uint32_t shape) {
-  KnownOrders& known = memory.known;
+  OrderCache& known = memory.known;
   if (known.shapes[slot] != shape) slot ^= known.misses++ & 1;
   std::uint8_t* const order = known.orders[slot].data();
-  if (members.size() <= kFewKeys) {
+  if (kShortcuts && members.size() <= kFewKeys) {
     rank_heads(members, order);
     known.shapes[slot] = shape;
     if (gather_if_ascending(members, order, memory.moved())) return true;
@@ -92,7 +92,7 @@ CANON_INLINE void rank_heads(Members members, std::uint8_t* order) {
   if (sorted.repeat != nullptr) return false;
   std::uint8_t* out = memory.moved();
   for (const SortedKey& key : sorted.order) out = copy_entry(out, members[key.index]);
-  if (members.size() <= KnownOrders::kMostMembers) {
+  if (members.size() <= OrderCache::kMostMembers) {
     known.shapes[slot] = shape;
     std::transform(sorted.order.begin(), sorted.order.end(), order,
                    [](const SortedKey& key) { return static_cast<std::uint8_t>(key.index); });
@@ -102,36 +102,38 @@ CANON_INLINE void rank_heads(Members members, std::uint8_t* order) {
 
 // Copies the entries to memory.moved() in order.
 CANON_INLINE bool gather(Members members, OrderMemory& memory) {
-  const KnownOrders& known = memory.known;
+  const OrderCache& known = memory.known;
   const std::uint64_t hash = shape_hash(members);
   const auto shape = static_cast<std::uint32_t>((hash >> 32) << 16 | members.size());
   // A shape may be in either of two slots.
-  std::size_t slot = (hash >> 56) % KnownOrders::kSlots;
+  std::size_t slot = (hash >> 56) % OrderCache::kSlots;
   slot ^= known.shapes[slot] != shape ? 1 : 0;
-  return (known.shapes[slot] == shape &&
+  return (kShortcuts && known.shapes[slot] == shape &&
           gather_if_ascending(members, known.orders[slot].data(), memory.moved())) ||
          gather_sorted(members, memory, slot, shape);
 }
 
-[[gnu::noinline]] bool note_order(Members members, const std::uint8_t* draft, OrderMemory& memory) {
+[[gnu::noinline]] bool note_order(Members members, const std::uint8_t* written,
+                                  OrderMemory& memory) {
   const Sorted sorted = sort_keys(members, memory.sorting);
   if (sorted.repeat != nullptr) return false;
   Rearrangements& notes = memory.rearrangements;
-  notes.reorder(between(draft, members.front().at), between(draft, end_of(members.back())));
+  notes.reorder(between(written, members.front().at), between(written, end_of(members.back())));
   for (const SortedKey& key : sorted.order) {
     const Member& member = members[key.index];
-    notes.add_range(between(draft, member.at), between(draft, end_of(member)));
+    notes.add_range(between(written, member.at), between(written, end_of(member)));
   }
   return true;
 }
 
 }  // namespace
 
-bool order_map(Members members, const std::uint8_t* draft, OrderMemory& memory) {
-  if (ascending(members)) return true;
+bool order_map(Members members, const std::uint8_t* written, OrderMemory& memory) {
+  assert(members.size() > 1);
+  if (kShortcuts && ascending(members)) return true;
   std::uint8_t* const content = members.front().at;
   const std::size_t size = between(content, end_of(members.back()));
-  if (size > kLargestMove) return note_order(members, draft, memory);
+  if (size > kLargestMove) return note_order(members, written, memory);
   if (!gather(members, memory)) return false;
   copy_with_slack(content, memory.moved(), size);
   return true;

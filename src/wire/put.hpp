@@ -73,7 +73,7 @@ CANON_INLINE std::uint8_t* put_int(std::uint8_t* out, std::int64_t value) {
 // Whether a caller's text is ASCII that fits in one vector, which then holds it and zeros.
 template <class Vector>
 CANON_INLINE bool load_short_ascii(Bytes text, Vector& content) {
-  if (text.size() > Vector::kSize) [[unlikely]]
+  if (!kShortcuts || text.size() > Vector::kSize) [[unlikely]]
     return false;
   content = Vector::load_first(text.data(), text.size(), text.data() + text.size());
   return content.non_ascii() == 0;
@@ -81,6 +81,7 @@ CANON_INLINE bool load_short_ascii(Bytes text, Vector& content) {
 
 template <class Vector>
 CANON_INLINE std::uint8_t* put_short_text(std::uint8_t* out, Vector content, std::size_t size) {
+  assert(size <= Vector::kSize);
   *out = static_cast<std::uint8_t>(size);
   content.store(out + 1);
   return out + 1 + size;

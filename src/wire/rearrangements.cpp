@@ -33,7 +33,7 @@ void Rearrangements::add_range(std::size_t begin, std::size_t end) {
 }
 
 struct Rearrangements::Reader {
-  const std::uint8_t* draft;
+  const std::uint8_t* written;
   const Range* ranges;
   const Change* last;
   Sink sink;
@@ -47,11 +47,11 @@ struct Rearrangements::Reader {
       next = std::partition_point(
           next, last, [&](const Change& change) { return change.place.begin < range.begin; });
       if (next == last || next->place.begin >= range.end) break;
-      sink(target, {draft + range.begin, draft + next->place.begin});
+      sink(target, {written + range.begin, written + next->place.begin});
       read(*next);
       range.begin = next->place.end;
     }
-    sink(target, {draft + range.begin, draft + range.end});
+    sink(target, {written + range.begin, written + range.end});
   }
 
   void read(const Change& change) const {
@@ -64,12 +64,12 @@ struct Rearrangements::Reader {
   }
 };
 
-void Rearrangements::apply(Bytes draft, Sink sink, void* target) {
+void Rearrangements::apply(Bytes written, Sink sink, void* target) {
   std::sort(changes_.begin(), changes_.end(),
             [](const Change& a, const Change& b) { return a.place.begin < b.place.begin; });
   const Change* first = changes_.data();
-  Reader{draft.data(), ranges_.data(), first + changes_.size(), sink, target}.read(
-      {0, draft.size()}, first);
+  Reader{written.data(), ranges_.data(), first + changes_.size(), sink, target}.read(
+      {0, written.size()}, first);
 }
 
 }  // namespace canon::detail

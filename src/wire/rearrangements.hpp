@@ -32,7 +32,7 @@ class Rearrangements {
   void add_range(std::size_t begin, std::size_t end);
 
   // Hands the document to `sink`, piece by piece.
-  void apply(Bytes draft, Sink sink, void* target);
+  void apply(Bytes written, Sink sink, void* target);
 
  private:
   struct Range {

@@ -50,7 +50,7 @@ CANON_KERNEL_BEGIN
 // A shortcut for is_utf8: true only of ASCII that fills more than one vector.
 CANON_INLINE bool is_long_ascii(Bytes text) {
   constexpr std::size_t kSize = Wide::kSize;
-  if (text.size() <= kSize) return false;
+  if (!kShortcuts || text.size() <= kSize) return false;
   // The vectors overlap where the size is not a multiple of theirs.
   const std::uint8_t* const last = text.data() + text.size() - kSize;
   Wide two{Wide::load(text.data()).lanes | Wide::load(last).lanes};

@@ -76,6 +76,8 @@ CANON_INLINE Lanes look_up(const NibbleTable& table, Lanes bytes) {
   const Lanes index = Lanes(Words(bytes) >> Shift) & Wide::of(0x0f).lanes;
 #if defined(CANON_KERNEL_AVX512) || defined(CANON_KERNEL_AVX2) || defined(__aarch64__)
   return Lanes(CANON_WIDE(shuffle_epi8)(Native(Wide::load(table.data()).lanes), Native(index)));
+#elifdef __wasm_simd128__
+  return Lanes(wasm_i8x16_swizzle(v128_t(Wide::load(table.data()).lanes), v128_t(index)));
 #else
   // With no shuffle, a comparison for each of the few places where the table changes.
   Lanes entry = Lanes{} + table[0];
@@ -124,6 +126,8 @@ CANON_INLINE Lanes faults(Wide before, Wide bytes) {
 }  // namespace
 
 bool is_utf8(Bytes text, const std::uint8_t* readable_end) {
+  assert(text.data() + text.size() <= readable_end);
+  if (!kShortcuts) return find_invalid_utf8(text) == text.data() + text.size();
   const std::uint8_t* p = text.data();
   std::size_t left = text.size();
   Wide before{};

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <cassert>
 
 #include "wire/block.hpp"
 #include "wire/check.hpp"
@@ -16,7 +17,7 @@ namespace canon::detail {
 // Bytes that have been walked before, or that the emitter made, need no second check.
 enum class Input : std::uint8_t { unchecked, checked };
 
-// What a visitor is told; it derives from this and hides what it wants to hear. `at` is the
+// What a visitor is told; it derives from this and hides the calls that it wants. `at` is the
 // item's first byte. Returning false ends the walk with Status::stopped.
 struct Visitor {
   using At = const std::uint8_t*;
@@ -35,7 +36,7 @@ struct Visitor {
 
 CANON_KERNEL_BEGIN
 
-template <Input Given, class Listener>
+template <Input Given, class AnyVisitor>
 class Walk {
  public:
   // An open container. The input itself is an array that is never announced.
@@ -46,7 +47,7 @@ class Walk {
   };
 
   // Reads `count` values, one after another.
-  CANON_INLINE Walk(Bytes input, std::size_t count, Listener& visitor, Level* stack)
+  CANON_INLINE Walk(Bytes input, std::size_t count, AnyVisitor& visitor, Level* stack)
       : p_(input.data()),
         end_(p_ + input.size()),
         near_end_(end_ - std::min(input.size(), Wide::kSize)),
@@ -82,7 +83,7 @@ class Walk {
     p_ = at;
     return false;
   }
-  CANON_INLINE bool heard(bool go_on, const std::uint8_t* at) {
+  CANON_INLINE bool visited(bool go_on, const std::uint8_t* at) {
     return go_on || fail(Status::stopped, at);
   }
   CANON_INLINE static Step step(bool read) { return read ? Step::read : Step::failed; }
@@ -115,7 +116,8 @@ class Walk {
     if (tag <= kTag<Kind::integer>) {
       if (tag == kTag<Kind::integer>) return numbers<Kind::integer, In>(at);
       const bool null = tag == kTag<Kind::null>;
-      return step(heard(null ? visitor_.null(at) : visitor_.boolean(at, tag == tag_of(true)), at));
+      return step(
+          visited(null ? visitor_.null(at) : visitor_.boolean(at, tag == tag_of(true)), at));
     }
     if (In == Kind::map && is_float) return step(floating(at));
     if (tag == kTag<Kind::array>) return container<Kind::array>(at);
@@ -128,7 +130,7 @@ class Walk {
   template <Kind Of, Kind In>
   CANON_INLINE Step numbers(const std::uint8_t* at) {
     if (!(Of == Kind::integer ? integer<In>(at) : floating(at))) return Step::failed;
-    if (In == Kind::map) return Step::read;
+    if (In == Kind::map || !kShortcuts) return Step::read;
     for (; level_.left > 1 && between(p_, end_) > kMaxVarintSize && *p_ == kTag<Of>;
          --level_.left) {
       if (!(Of == Kind::integer ? integer<In>(p_++) : floating(p_++))) return Step::failed;
@@ -137,7 +139,10 @@ class Walk {
   }
 
   CANON_INLINE bool varint(std::uint64_t& number, bool mixed = false) {
-    const Varint read = mixed ? read_mixed_varint(p_, end_) : read_varint(p_, end_);
+    const Varint read = !kShortcuts ? read_any_varint(p_, end_)
+                        : mixed     ? read_mixed_varint(p_, end_)
+                                    : read_varint(p_, end_);
+    assert(kChecks || read.next != nullptr);
     if (kChecks && read.next == nullptr) [[unlikely]] {
       const Stop fault = check_varint(p_, end_);
       return fail(fault.status, fault.at);
@@ -149,19 +154,22 @@ class Walk {
 
   // A length or count, which the rest of the input must have room for (R9).
   template <Kind Of>
-  CANON_INLINE bool claim(std::uint64_t& number) {
+  CANON_INLINE bool claim(std::size_t& size) {
     const std::uint8_t* const at = p_;
+    std::uint64_t number = 0;
     if (!varint(number)) return false;
     if (kChecks && number > between(p_, end_) / kGrammar[kTag<Of>].least_unit) [[unlikely]] {
       return fail(Status::length_too_large, at);
     }
+    size = static_cast<std::size_t>(number);
     return true;
   }
 
   template <Kind Of>
   CANON_INLINE bool sized(Bytes& content) {
-    std::uint64_t size = 0;
+    std::size_t size = 0;
     if (!claim<Of>(size)) return false;
+    assert(size <= between(p_, end_));
     content = {p_, size};
     p_ += size;
     return true;
@@ -178,7 +186,9 @@ class Walk {
   // from its start.
   template <class Vector>
   CANON_INLINE bool is_short_text(Bytes& content, Vector& head) const {
+    if (!kShortcuts) return false;
     if (p_ < near_end_) [[likely]] {
+      assert(between(p_ + 1, end_) >= Vector::kSize);
       content = {p_ + 1, opaque<std::size_t>(*p_)};
       head = Vector::load(p_ + 1);
     } else {
@@ -192,7 +202,7 @@ class Walk {
   template <Kind In>
   CANON_INLINE bool integer(const std::uint8_t* at) {
     std::uint64_t number = 0;
-    return varint(number, In == Kind::array) && heard(visitor_.integer(at, unzigzag(number)), at);
+    return varint(number, In == Kind::array) && visited(visitor_.integer(at, unzigzag(number)), at);
   }
 
   CANON_INLINE bool floating(const std::uint8_t* at) {
@@ -202,12 +212,12 @@ class Walk {
     const std::uint64_t bits = load_big(p_);
     p_ += kFloatSize;
     if (kChecks && float_status(bits) != Status::ok) return fail(float_status(bits), at);
-    return heard(visitor_.floating(at, bits), at);
+    return visited(visitor_.floating(at, bits), at);
   }
 
   CANON_INLINE bool bytes(const std::uint8_t* at) {
     Bytes content;
-    return sized<Kind::bytes>(content) && heard(visitor_.bytes(at, content), at);
+    return sized<Kind::bytes>(content) && visited(visitor_.bytes(at, content), at);
   }
 
   CANON_INLINE bool string(const std::uint8_t* at) {
@@ -218,7 +228,7 @@ class Walk {
     } else if (!text(content)) {
       return false;
     }
-    return heard(visitor_.string(at, content), at);
+    return visited(visitor_.string(at, content), at);
   }
 
   // True only if a key is above the last. The heads run on into the values, which does no harm: a
@@ -246,16 +256,17 @@ class Walk {
     head_ = head;
     level_.key = content.data();
     level_.key_size = content.size();
-    return heard(visitor_.key(at, content), at);
+    return visited(visitor_.key(at, content), at);
   }
 
   template <Kind Of>
   CANON_INLINE Step container(const std::uint8_t* at) {
     if (kChecks && top_ == stack_ + kMaxDepth) [[unlikely]]
       return step(fail(Status::too_deep, at));
-    std::uint64_t count = 0;
-    if (!claim<Of>(count) || !heard(visitor_.open(at, Of, count), at)) return Step::failed;
-    if (count == 0) return step(heard(visitor_.close(p_, Of), p_));
+    assert(top_ < stack_ + kMaxDepth);
+    std::size_t count = 0;
+    if (!claim<Of>(count) || !visited(visitor_.open(at, Of, count), at)) return Step::failed;
+    if (count == 0) return step(visited(visitor_.close(p_, Of), p_));
     *top_++ = level_;
     level_ = {count, Of == Kind::map ? kRepeated[0].bytes.data() : nullptr, kNoKey};
     head_ = Block{};
@@ -265,7 +276,7 @@ class Walk {
   const std::uint8_t* p_;
   const std::uint8_t* const end_;
   const std::uint8_t* const near_end_;  // before it, a vector can be read after any byte
-  Listener& visitor_;
+  AnyVisitor& visitor_;
   Level* const stack_;
   Level* top_;
   Level level_;
@@ -274,15 +285,15 @@ class Walk {
 };
 
 // Reads the one or more values that `input` starts with, and stops after them.
-template <Input Given, class Listener>
-CANON_INLINE Stop walk_front(Bytes input, Listener& visitor, std::size_t count = 1) {
-  std::array<typename Walk<Given, Listener>::Level, kMaxDepth> stack;
-  return Walk<Given, Listener>(input, count, visitor, stack.data()).run();
+template <Input Given, class AnyVisitor>
+CANON_INLINE Stop walk_front(Bytes input, AnyVisitor& visitor, std::size_t count = 1) {
+  std::array<typename Walk<Given, AnyVisitor>::Level, kMaxDepth> stack;
+  return Walk<Given, AnyVisitor>(input, count, visitor, stack.data()).run();
 }
 
 // Reads a whole document.
-template <Input Given, class Listener>
-CANON_INLINE Stop walk(Bytes input, Listener& visitor) {
+template <Input Given, class AnyVisitor>
+CANON_INLINE Stop walk(Bytes input, AnyVisitor& visitor) {
   return at_end_of(input, walk_front<Given>(input, visitor));
 }
 

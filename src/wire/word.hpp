@@ -4,6 +4,7 @@
 #include <canon/export.h>
 
 #include <bit>
+#include <cassert>
 #include <cstdint>
 #include <cstring>
 
@@ -22,12 +23,12 @@ template <std::endian Order>
 CANON_INLINE std::uint64_t load_word(const void* from) {
   std::uint64_t word = 0;
   std::memcpy(&word, from, sizeof word);
-  return Order == std::endian::native ? word : __builtin_bswap64(word);
+  return Order == std::endian::native ? word : std::byteswap(word);
 }
 
 template <std::endian Order>
 CANON_INLINE void store_word(void* to, std::uint64_t word) {
-  if constexpr (Order != std::endian::native) word = __builtin_bswap64(word);
+  if constexpr (Order != std::endian::native) word = std::byteswap(word);
   std::memcpy(to, &word, sizeof word);
 }
 
@@ -46,9 +47,10 @@ CANON_INLINE void store_big(void* to, std::uint64_t word) {
 CANON_INLINE std::uint64_t load_four(const std::uint8_t* p) {
   std::uint32_t word = 0;
   std::memcpy(&word, p, sizeof word);
-  return std::endian::native == std::endian::little ? word : __builtin_bswap32(word);
+  return std::endian::native == std::endian::little ? word : std::byteswap(word);
 }
 CANON_INLINE std::uint64_t load_few(const std::uint8_t* p, std::size_t size) {
+  assert(size < 8);
   if (size >= 4) return load_four(p) | load_four(p + size - 4) << 8 * (size - 4);
   if (size == 0) return 0;
   const auto byte = [p](std::size_t i) { return std::uint64_t{p[i]} << 8 * i; };
@@ -64,6 +66,7 @@ CANON_INLINE Number opaque(Number number) {
 
 // How many bytes lie in [from, to).
 CANON_INLINE std::size_t between(const std::uint8_t* from, const std::uint8_t* to) {
+  assert(from <= to);
   return static_cast<std::size_t>(to - from);
 }
 

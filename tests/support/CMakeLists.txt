@@ -18,8 +18,8 @@ target_compile_options(canon_test_interfaces PRIVATE -O0)
 # canon_add_library_test(NAME SOURCE...) runs with the widest kernel that the CPU has, and again
 # with each narrower one.
 function(canon_add_library_test name)
-  canon_add_gtest(${name} ${ARGN})
-  target_link_libraries(${name}_test PRIVATE canon_test_interfaces)
+  canon_add_gtest(${name} ${ARGN} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kernel_test.cpp)
+  target_link_libraries(${name}_test PRIVATE canon_test_interfaces canon_internal)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     foreach(kernel IN ITEMS avx2 portable)
       canon_add_test(${name}.${kernel} $<TARGET_FILE:${name}_test> --gtest_brief=1)

@@ -1,4 +1,4 @@
-// Guesses at the text that comes next.
+// Predictions of the text that comes next.
 //
 // Scanning for the end of a key or of white space makes the CPU wait some twenty cycles to learn
 // where to go on. But keys and indentation repeat. So the parser remembers what followed last
@@ -14,7 +14,7 @@
 
 namespace canon::detail {
 
-struct alignas(64) GuessedText {
+struct alignas(64) PredictedText {
   static constexpr std::size_t kLongest = 63;
 
   std::array<std::uint8_t, kLongest> bytes;
@@ -22,11 +22,11 @@ struct alignas(64) GuessedText {
 };
 
 // A key that has no escapes, with its colon and the white space around them.
-struct KeyGuess {
+struct PredictedKey {
   // The last two keys that were seen in a place, the newer first.
-  using Candidates = std::array<KeyGuess*, 2>;
+  using Candidates = std::array<PredictedKey*, 2>;
 
-  GuessedText text;
+  PredictedText text;
   KeyHead head;
   Candidates next;     // after this key
   Candidates inner;    // first in a map that is in this key's value
@@ -36,7 +36,7 @@ struct KeyGuess {
 
 // Whether guessing keys pays. A wrong guess loses what several right ones gain, so if more than one
 // in ten is wrong, keys are scanned for a while.
-class Score {
+class HitRate {
  public:
   [[nodiscard]] bool is_paused() const { return pause_ > 0; }
 
@@ -63,28 +63,28 @@ class Score {
   std::int64_t pause_ = 0;
 };
 
-struct Guesses {
+struct KeyPredictor {
   static constexpr std::size_t kKeys = 768;
   static constexpr std::size_t kSlots = 1024;
   static constexpr std::size_t kGaps = 16;
   // A map with more keys is a dictionary, whose keys will not come again.
   static constexpr std::size_t kMostKeysInMap = 250;
 
-  Guesses() { *none() = {{{}, 255}, {}, {none(), none()}, {none(), none()}, 0, 0}; }
+  KeyPredictor() { *none() = {{{}, 255}, {}, {none(), none()}, {none(), none()}, 0, 0}; }
 
   // Matches no text, and stands for the root and for any key that has no guess.
-  KeyGuess* none() { return keys.data(); }
+  PredictedKey* none() { return keys.data(); }
 
   // Reused from the oldest on.
-  std::array<KeyGuess, kKeys> keys;
+  std::array<PredictedKey, kKeys> keys;
   std::size_t newest = 0;
   // Finds a key again by a hash of its text and depth, when no candidate was right.
   std::array<std::uint16_t, kSlots> slots{};
   // White space, by depth.
-  std::array<GuessedText, kGaps> gaps{};
+  std::array<PredictedText, kGaps> gaps{};
   // For each open map, the key whose value it is in.
-  std::array<KeyGuess*, kMaxDepth + 1> outer_keys;
-  Score score;
+  std::array<PredictedKey*, kMaxDepth + 1> outer_keys;
+  HitRate hit_rate;
 };
 
 }  // namespace canon::detail
@@ -92,7 +92,7 @@ struct Guesses {
 CANON_KERNEL_BEGIN
 
 // Reads 64 bytes at `p`.
-CANON_INLINE bool matches(const GuessedText& guess, const std::uint8_t* p) {
+CANON_INLINE bool matches(const PredictedText& guess, const std::uint8_t* p) {
   for (std::size_t i = 0; i < sizeof guess; i += Wide::kSize) {
     const Wide expected = Wide::load(reinterpret_cast<const std::uint8_t*>(&guess) + i);
     const std::size_t same = Wide::load(p + i).common_start(expected);
@@ -104,7 +104,7 @@ CANON_INLINE bool matches(const GuessedText& guess, const std::uint8_t* p) {
 }
 
 // Reads 64 bytes of `text`.
-CANON_INLINE void remember(GuessedText& guess, Bytes text) {
+CANON_INLINE void remember(PredictedText& guess, Bytes text) {
   std::memcpy(&guess, text.data(), sizeof guess);
   guess.size = static_cast<std::uint8_t>(text.size());
 }
@@ -112,21 +112,21 @@ CANON_INLINE void remember(GuessedText& guess, Bytes text) {
 // Makes `text` the first of the candidates. It has a key of `size` bytes after the one at `quote`.
 // At another depth a key gets a guess of its own, since other keys follow it there. A new guess
 // starts with the `inner` of the key before, as the values of a dictionary tend to be alike.
-CANON_INLINE KeyGuess* learn_key(Guesses& guesses, KeyGuess::Candidates& candidates, Bytes text,
-                                 std::size_t quote, std::size_t size, KeyHead head,
-                                 std::size_t depth, KeyGuess::Candidates inner) {
+CANON_INLINE PredictedKey* learn_key(KeyPredictor& predictor, PredictedKey::Candidates& candidates,
+                                     Bytes text, std::size_t quote, std::size_t size, KeyHead head,
+                                     std::size_t depth, PredictedKey::Candidates inner) {
   const std::uint64_t hash = (head.first ^ head.first >> 32) +
                              31 * (head.second ^ head.second >> 32) + (depth << 6 | text.size());
-  std::uint16_t& slot = guesses.slots[(hash * 0x9e3779b97f4a7c15 >> 48) % Guesses::kSlots];
+  std::uint16_t& slot = predictor.slots[(hash * 0x9e3779b97f4a7c15 >> 48) % KeyPredictor::kSlots];
 
-  KeyGuess* guess = &guesses.keys[slot];
+  PredictedKey* guess = &predictor.keys[slot];
   if (guess->text.size != text.size() || !matches(guess->text, text.data())) {
-    guesses.newest = guesses.newest + 1 < Guesses::kKeys ? guesses.newest + 1 : 1;
-    slot = static_cast<std::uint16_t>(guesses.newest);
-    guess = &guesses.keys[slot];
+    predictor.newest = predictor.newest + 1 < KeyPredictor::kKeys ? predictor.newest + 1 : 1;
+    slot = static_cast<std::uint16_t>(predictor.newest);
+    guess = &predictor.keys[slot];
     remember(guess->text, text);
     guess->head = head;
-    guess->next = {guesses.none(), guesses.none()};
+    guess->next = {predictor.none(), predictor.none()};
     guess->inner = inner;
     guess->quote = static_cast<std::uint8_t>(quote);
     guess->size = static_cast<std::uint8_t>(size);
