@@ -52,6 +52,20 @@ std::uint8_t* PendingOutput::put_large_count(std::uint8_t* place, std::size_t co
   return out;
 }
 
+void Emitter::remove_member(std::size_t index) {
+  assert(inside() == Kind::map && index < count_);
+  Member* member = members_end_ - count_ + index;
+  std::uint8_t* const begin = member->at;
+  const std::uint8_t* const end = member + 1 == members_end_ ? out : member[1].at;
+  const std::size_t size = between(begin, end);
+  std::memmove(begin, end, between(end, out));
+  pending_->order_.rearrangements.remove(between(pending_->begin_, begin), size);
+  out -= size;
+  --count_;
+  for (--members_end_; member != members_end_; ++member)
+    *member = {member[1].head, member[1].at - size};
+}
+
 const Member* Emitter::repeat_among(std::span<const Member> members) const {
   if (members.size() < 2) return nullptr;
   return CANON_DISPATCH(sort_keys)(members, pending_->order_.sorting).repeat;

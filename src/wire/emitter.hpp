@@ -150,6 +150,11 @@ class Emitter {
     return true;
   }
 
+  // The entries so far of the innermost container, which is a map.
+  [[nodiscard]] std::span<const Member> members() const { return {members_end_ - count_, count_}; }
+  // Takes one of those out again, after the last of them is complete.
+  void remove_member(std::size_t index);
+
   // Leaves the document in the pending output.
   CANON_INLINE void finish() const {
     assert(depth() == 0 && out <= pending_->buffer_->end());
@@ -178,9 +183,7 @@ class Emitter {
   static const Member* first_repeat(Emitter emitter);
 
   // After close_map() has failed: the key that made it.
-  [[nodiscard]] const Member* repeat_in_innermost() const {
-    return repeat_among({members_end_ - count_, count_});
-  }
+  [[nodiscard]] const Member* repeat_in_innermost() const { return repeat_among(members()); }
 
  private:
   static constexpr std::size_t kFirstMembers = 60;

@@ -32,6 +32,15 @@ void Rearrangements::add_range(std::size_t begin, std::size_t end) {
   }
 }
 
+void Rearrangements::remove(std::size_t begin, std::size_t size) {
+  std::erase_if(changes_, [&](const Change& change) { return change.place.begin - begin < size; });
+  const auto move_up = [&](Range& range) {
+    if (range.begin >= begin + size) range = {range.begin - size, range.end - size};
+  };
+  for (Change& change : changes_) move_up(change.place);
+  std::ranges::for_each(ranges_, move_up);
+}
+
 struct Rearrangements::Reader {
   const std::uint8_t* written;
   const Range* ranges;

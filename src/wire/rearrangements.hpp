@@ -21,7 +21,7 @@ class Rearrangements {
   void clear();
   [[nodiscard]] bool empty() const { return changes_.empty(); }
   [[nodiscard]] bool are_few() const { return changes_.size() + ranges_.size() <= 256; }
-  // How many bytes the changes add.
+  // The most bytes that the changes add.
   [[nodiscard]] std::size_t growth() const { return growth_; }
 
   // The one byte at `place` stands for the varint of `count`.
@@ -30,6 +30,9 @@ class Rearrangements {
   // The bytes from `begin` to `end` stand for the ranges that add_range() goes on to give.
   void reorder(std::size_t begin, std::size_t end);
   void add_range(std::size_t begin, std::size_t end);
+
+  // Whole values of `size` bytes in all were taken out at `begin`, and the rest has moved up.
+  void remove(std::size_t begin, std::size_t size);
 
   // Hands the document to `sink`, piece by piece.
   void apply(Bytes written, Sink sink, void* target);
