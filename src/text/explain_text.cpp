@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstdio>
 
+#include <canon/detail/grammar.hpp>
 #include "text/escape.hpp"
 #include "text/text_place.hpp"
-#include "wire/grammar.hpp"
 
 namespace canon::detail {
 namespace {

@@ -6,8 +6,8 @@
 
 #include <array>
 
+#include <canon/detail/grammar.hpp>
 #include "text/escape.hpp"
-#include "wire/grammar.hpp"
 
 namespace canon::detail {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include <canon/detail/grammar.hpp>
 #include "text/number_writer.hpp"
-#include "wire/grammar.hpp"
 
 namespace canon::detail {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <canon/view.hpp>
 
-#include "wire/word.hpp"
+#include <canon/detail/word.hpp>
 
 namespace canon::detail {
 

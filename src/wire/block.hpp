@@ -5,8 +5,8 @@
 #include <array>
 #include <type_traits>
 
+#include <canon/detail/word.hpp>
 #include "wire/kernel.hpp"
-#include "wire/word.hpp"
 
 #if defined(CANON_KERNEL_AVX2) || defined(CANON_KERNEL_AVX512)
 #include <immintrin.h>

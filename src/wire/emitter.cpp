@@ -24,8 +24,8 @@ Bytes PendingOutput::put_together(ByteScratch& spare) {
   });
   if (bulk.empty()) return {others, out};
 
-  begin_ = buffer_->begin() + between(buffer_->begin(), bulk.data()) - before;
-  end_ = put_raw(put_raw(begin_, {others, before}) + bulk.size(), {others + before, out});
+  begin = buffer_->begin() + between(buffer_->begin(), bulk.data()) - before;
+  end_ = put_raw(put_raw(begin, {others, before}) + bulk.size(), {others + before, out});
   order_.rearrangements.clear();
   return bytes();
 }
@@ -37,29 +37,35 @@ std::uint8_t* PendingOutput::grow(std::uint8_t* out, std::size_t room, Frame* to
   const Bytes written(buffer_->begin(), out);
   std::uint8_t* const start = larger.reserve(written.size() + std::max(written.size(), room));
   const auto move_over = [&](std::uint8_t*& p) { p = start + between(written.data(), p); };
-  move_over(begin_);
-  for (Frame* frame = &frames_[1]; frame <= top; ++frame) move_over(frame->count_place);
+  move_over(begin);
+  for (Frame* frame = &frames[1]; frame <= top; ++frame) move_over(frame->count_place);
   for (Member* member = members_.begin(); member != members_end; ++member) move_over(member->at);
   out = put_raw(start, written);
   *buffer_ = std::move(larger);
   return out;
 }
 
+Member* PendingOutput::add_members(Member* members_end) {
+  members_end = members_.grow(members_end, 1);
+  last_member = members_.end() - 1;
+  return members_end;
+}
+
 std::uint8_t* PendingOutput::put_large_count(std::uint8_t* place, std::size_t count,
                                              std::uint8_t* out) {
   if (between(place + 1, out) <= kLargestMove) return widen_varint(place, count, out);
-  order_.rearrangements.widen(between(begin_, place), count);
+  order_.rearrangements.widen(between(begin, place), count);
   return out;
 }
 
 void Emitter::remove_member(std::size_t index) {
   assert(inside() == Kind::map && index < count_);
   Member* member = members_end_ - count_ + index;
-  std::uint8_t* const begin = member->at;
+  std::uint8_t* const start = member->at;
   const std::uint8_t* const end = member + 1 == members_end_ ? out : member[1].at;
-  const std::size_t size = between(begin, end);
-  std::memmove(begin, end, between(end, out));
-  pending_->order_.rearrangements.remove(between(pending_->begin_, begin), size);
+  const std::size_t size = between(start, end);
+  std::memmove(start, end, between(end, out));
+  pending().order_.rearrangements.remove(between(pending().begin, start), size);
   out -= size;
   --count_;
   for (--members_end_; member != members_end_; ++member)
@@ -68,7 +74,7 @@ void Emitter::remove_member(std::size_t index) {
 
 const Member* Emitter::repeat_among(std::span<const Member> members) const {
   if (members.size() < 2) return nullptr;
-  return CANON_DISPATCH(sort_keys)(members, pending_->order_.sorting).repeat;
+  return CANON_DISPATCH(sort_keys)(members, pending().order_.sorting).repeat;
 }
 
 const Member* Emitter::first_repeat(Emitter emitter) {

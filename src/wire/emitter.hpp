@@ -1,5 +1,5 @@
-// The one maker of containers. It takes keys in any order, and owns counts, sorting, repeated
-// keys and depth. Its user writes the items themselves, with the functions of put.hpp.
+// The one maker of containers. It owns counts, depth, the order of keys and repeats among them. Its
+// user writes the items themselves, with the functions of put.hpp.
 #pragma once
 
 #include <array>
@@ -9,15 +9,8 @@
 
 namespace canon::detail {
 
-// An open array or map. The document itself is a frame of Kind::null.
-struct alignas(32) Frame {
-  std::uint8_t* count_place;  // the one byte kept for the count
-  std::size_t count;          // items or keys so far
-  Kind kind;
-};
-
 // The emitter's memory, kept from one document to the next, and the document once it is finished.
-class PendingOutput {
+class PendingOutput : EmitterStacks {
  public:
   // The document in one piece, which lies in `spare` if it had to be put together.
   Bytes assemble(ByteScratch& spare) {
@@ -38,47 +31,44 @@ class PendingOutput {
   // Room before the bytes, so that putting them together may leave the most of them where they are.
   static constexpr std::size_t kHeadroom = 1024;
 
-  [[nodiscard]] Bytes bytes() const { return {begin_, end_}; }
+  [[nodiscard]] Bytes bytes() const { return {begin, end_}; }
   Bytes put_together(ByteScratch& spare);
   std::uint8_t* grow(std::uint8_t* out, std::size_t room, Frame* top, Member* members_end);
+  Member* add_members(Member* members_end);
   std::uint8_t* put_large_count(std::uint8_t* place, std::size_t count, std::uint8_t* out);
 
   ByteScratch* buffer_ = nullptr;
-  std::uint8_t* begin_ = nullptr;
   std::uint8_t* end_ = nullptr;
   Scratch<Member> members_;  // of all the open maps, the innermost last
-  std::array<Frame, kMaxDepth + 1> frames_;
   OrderMemory order_;
 };
 
 // Small enough to live in registers; all else is in the PendingOutput.
-class Emitter {
+class Emitter : public EmitterCore {
  public:
   // Starts a document in `buffer`, with room for `room` bytes.
-  CANON_INLINE Emitter(PendingOutput& pending, ByteScratch& buffer, std::size_t room)
-      : out(buffer.reserve(PendingOutput::kHeadroom + room + kSlack) + PendingOutput::kHeadroom),
-        limit_(buffer.end() - kSlack),
-        pending_(&pending),
-        top_(pending.frames_.data()),
-        members_end_(pending.members_.reserve(kFirstMembers)) {
+  CANON_INLINE Emitter(PendingOutput& pending, ByteScratch& buffer, std::size_t room) {
+    out = buffer.reserve(PendingOutput::kHeadroom + room + kSlack) + PendingOutput::kHeadroom;
+    limit_ = buffer.end() - kSlack;
+    stacks_ = &pending;
+    top_ = pending.frames.data();
+    members_end_ = pending.members_.reserve(kFirstMembers);
     pending.buffer_ = &buffer;
-    pending.begin_ = out;
+    pending.begin = out;
+    pending.last_member = pending.members_.end() - 1;
+    pending.last_frame = &pending.frames.back();
     pending.order_.rearrangements.clear();
     top_->kind = Kind::null;
   }
 
-  // Where the next byte goes.
-  std::uint8_t* out;
+  // Goes on from the core of another.
+  CANON_INLINE explicit Emitter(const EmitterCore& core) : EmitterCore(core) {}
 
-  // Whether there is room for `size` bytes of content and the headers around it.
-  [[nodiscard]] CANON_INLINE bool has_room(const std::uint8_t* at, std::size_t size) const {
-    return at <= limit_ && between(at, limit_) >= size;
-  }
   CANON_INLINE void make_room(std::size_t size) {
     if (has_room(out, size)) [[likely]]
       return;
-    out = pending_->grow(out, size + kSlack, top_, members_end_);
-    limit_ = pending_->buffer_->end() - kSlack;
+    out = pending().grow(out, size + kSlack, top_, members_end_);
+    limit_ = pending().buffer_->end() - kSlack;
   }
 
   // For a user that keeps the place itself: gives `at` as it is after room was made there.
@@ -90,47 +80,13 @@ class Emitter {
     return out;
   }
 
-  [[nodiscard]] CANON_INLINE Kind inside() const { return top_->kind; }
-  [[nodiscard]] CANON_INLINE std::size_t depth() const {
-    return static_cast<std::size_t>(top_ - pending_->frames_.data());
-  }
-
-  [[nodiscard]] CANON_INLINE std::size_t count() const { return count_; }
-
-  // Comes once for each item of an array, before or after it.
-  CANON_INLINE void count_item() { ++count_; }
-
   // Comes after each key, which was written at `at`.
   CANON_INLINE void add_key(std::uint8_t* at) { add_key(at, KeyHead::of(read_key(at).content())); }
   CANON_INLINE void add_key(std::uint8_t* at, const KeyHead& head) {
+    const bool is_last = !has_room_for_key();
     add_key_in_room(at, head);
-    if (members_end_ == pending_->members_.end()) [[unlikely]]
-      members_end_ = pending_->members_.grow(members_end_, 1);
-  }
-  // One member stays free, to mark the end of a map.
-  [[nodiscard]] CANON_INLINE bool has_room_for_key() const {
-    return members_end_ + 1 != pending_->members_.end();
-  }
-  CANON_INLINE void add_key_in_room(std::uint8_t* at, const KeyHead& head) {
-    assert(members_end_ < pending_->members_.end());
-    members_end_->head = head;
-    members_end_->at = at;
-    ++members_end_;
-    ++count_;
-  }
-
-  // False if it would be too deep.
-  template <Kind Of>
-  [[nodiscard]] CANON_INLINE bool open() {
-    if (top_ == &pending_->frames_.back()) [[unlikely]]
-      return false;
-    top_->count = count_;
-    ++top_;
-    top_->count_place = put_tag(out, kTag<Of>);
-    top_->kind = Of;
-    count_ = 0;
-    out += 2;
-    return true;
+    if (is_last) [[unlikely]]
+      members_end_ = pending().add_members(members_end_);
   }
 
   CANON_INLINE void close_array() { close(); }
@@ -141,7 +97,7 @@ class Emitter {
     Member* const first = members_end_ - count_;
     if (count_ > 1 && !(takes_shortcuts() && heads_ascend({first, count_}))) {
       members_end_->at = out;
-      if (!CANON_DISPATCH(order_map)({first, count_}, pending_->begin_, pending_->order_)) {
+      if (!CANON_DISPATCH(order_map)({first, count_}, pending().begin, pending().order_)) {
         return false;
       }
     }
@@ -157,8 +113,8 @@ class Emitter {
 
   // Leaves the document in the pending output.
   CANON_INLINE void finish() const {
-    assert(depth() == 0 && out <= pending_->buffer_->end());
-    pending_->end_ = out;
+    assert(depth() == 0 && out <= pending().buffer_->end());
+    pending().end_ = out;
   }
 
   // After a failure: each open container, the outermost first, with its keys if it is a map.
@@ -169,8 +125,8 @@ class Emitter {
   };
   template <class Visit>
   CANON_INLINE void for_each_open(Visit visit) const {
-    const Member* members = pending_->members_.begin();
-    for (const Frame* frame = &pending_->frames_[1]; frame <= top_; ++frame) {
+    const Member* members = pending().members_.begin();
+    for (const Frame* frame = &pending().frames[1]; frame <= top_; ++frame) {
       const std::size_t count = frame == top_ ? count_ : frame->count;
       const std::size_t keys = frame->kind == Kind::map ? count : 0;
       visit(Open{frame->kind, count, {members, keys}});
@@ -190,21 +146,17 @@ class Emitter {
 
   [[nodiscard]] const Member* repeat_among(std::span<const Member> members) const;
 
-  CANON_INLINE void close() {
-    assert(depth() > 0 && out + kMaxVarintSize <= pending_->buffer_->end());
-    if (count_ < kVarintGoesOn) [[likely]] {
-      *top_->count_place = static_cast<std::uint8_t>(count_);
-    } else {
-      out = pending_->put_large_count(top_->count_place, count_, out);
-    }
-    count_ = (--top_)->count;
+  [[nodiscard]] CANON_INLINE PendingOutput& pending() const {
+    return static_cast<PendingOutput&>(*stacks_);
   }
 
-  const std::uint8_t* limit_;
-  PendingOutput* pending_;
-  Frame* top_;
-  Member* members_end_;
-  std::size_t count_ = 0;  // the top frame's
+  CANON_INLINE void close() {
+    assert(out + kMaxVarintSize <= pending().buffer_->end());
+    if (close_if_small()) [[likely]]
+      return;
+    out = pending().put_large_count(top_->count_place, count_, out);
+    count_ = (--top_)->count;
+  }
 };
 
 }  // namespace canon::detail

@@ -1,8 +1,8 @@
 // Reading one item of checked bytes, straight from the grammar table.
 #pragma once
 
+#include <canon/detail/grammar.hpp>
 #include "wire/check.hpp"
-#include "wire/grammar.hpp"
 #include "wire/varint.hpp"
 
 namespace canon::detail {

@@ -1,23 +1,12 @@
 // Writing one item. Each function needs room for its content and kSlack more, and returns the end.
 #pragma once
 
+#include <canon/detail/put.hpp>
 #include "wire/block.hpp"
-#include "wire/grammar.hpp"
 #include "wire/utf8.hpp"
 #include "wire/varint.hpp"
 
 namespace canon::detail {
-
-CANON_INLINE std::uint8_t* put_tag(std::uint8_t* out, std::uint8_t tag) {
-  *out = tag;
-  return out + 1;
-}
-
-// The start of bytes, a string, an array or a map whose length or count is known.
-template <Kind Of>
-CANON_INLINE std::uint8_t* put_header(std::uint8_t* out, std::size_t number) {
-  return put_varint(put_tag(out, kTag<Of>), number);
-}
 
 // Quicker than put_int for a small number.
 CANON_INLINE std::uint8_t* put_small_int(std::uint8_t* out, std::uint32_t value) {
@@ -28,11 +17,6 @@ CANON_INLINE std::uint8_t* put_small_int(std::uint8_t* out, std::uint32_t value)
   store_little(out,
                kTag<Kind::integer> | ((number & 0x7f) | two_bytes << 7) << 8 | (number >> 7) << 16);
   return out + 2 + two_bytes;
-}
-
-CANON_INLINE std::uint8_t* put_float(std::uint8_t* out, std::uint64_t bits) {
-  store_big(put_tag(out, kTag<Kind::floating>), bits);
-  return out + 1 + kFloatSize;
 }
 
 CANON_INLINE std::uint8_t* put_raw(std::uint8_t* out, Bytes content) {

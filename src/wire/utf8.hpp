@@ -3,8 +3,8 @@
 
 #include <canon/types.hpp>
 
+#include <canon/detail/word.hpp>
 #include "wire/block.hpp"
-#include "wire/word.hpp"
 
 namespace canon::detail {
 

@@ -1,34 +1,13 @@
-// Varints (spec B3).
+// Checking varints (spec B3), and making room for one.
 #pragma once
 
+#include <canon/detail/varint.hpp>
 #include "wire/status.hpp"
-#include "wire/word.hpp"
 
 namespace canon::detail {
 
-inline constexpr std::size_t kMaxVarintSize = 10;
-inline constexpr std::uint8_t kVarintGoesOn = 0x80;
-
-struct Varint {
-  std::uint64_t value;
-  const std::uint8_t* next;  // null if the varint is refused
-};
-
 // Why the varint at `p` is refused, and where; or where it ends.
 Stop check_varint(const std::uint8_t* p, const std::uint8_t* end);
-
-// Reads a varint that is known to be good.
-CANON_INLINE Varint read_checked_varint(const std::uint8_t* p) {
-  std::uint64_t value = *p++;
-  if (value < kVarintGoesOn) [[likely]]
-    return {value, p};
-  value -= kVarintGoesOn;
-  for (unsigned shift = 7;; shift += 7) {
-    const std::uint64_t byte = *p++;
-    value |= (byte & 0x7f) << shift;
-    if (byte < kVarintGoesOn) return {value, p};
-  }
-}
 
 // Right for every input; the two after it only add shortcuts.
 Varint read_any_varint(const std::uint8_t* p, const std::uint8_t* end);
@@ -68,32 +47,6 @@ CANON_INLINE Varint read_mixed_varint(const std::uint8_t* p, const std::uint8_t*
   word = (word & 0x00003fff00003fff) | (word & 0x3fff00003fff0000) >> 2;
   word = (word & 0x000000000fffffff) | (word & 0x0fffffff00000000) >> 4;
   return {word, p + last + 1};
-}
-
-CANON_INLINE std::size_t varint_size(std::uint64_t value) {
-  // The same as (bits + 6) / 7, for up to 64 bits.
-  return (static_cast<std::size_t>(std::bit_width(value | 1)) * 9 + 64) / 64;
-}
-
-// Needs room for kMaxVarintSize bytes, and may change all of them. Returns the varint's end.
-CANON_INLINE std::uint8_t* put_varint(std::uint8_t* out, std::uint64_t value) {
-  if (value < kVarintGoesOn) [[likely]] {
-    *out = static_cast<std::uint8_t>(value);
-    return out + 1;
-  }
-  std::uint64_t word = (value & 0x000000000fffffff) | (value & 0x00fffffff0000000) << 4;
-  word = (word & 0x00003fff00003fff) | (word & 0x0fffc0000fffc000) << 2;
-  word = (word & 0x007f007f007f007f) | (word & 0x3f803f803f803f80) << 1;
-  const std::size_t size = varint_size(value);
-  if (size <= 8) [[likely]] {
-    store_little(out, word | each_byte(kVarintGoesOn) >> (72 - 8 * size));
-  } else {
-    // A tenth byte is 1, which is also the bit that makes the ninth go on.
-    store_little(out, word | each_byte(kVarintGoesOn));
-    out[8] = static_cast<std::uint8_t>(value >> 56);
-    out[9] = 1;
-  }
-  return out + size;
 }
 
 // Content was written after one byte kept for its length or count, at `place`. Writes `number`

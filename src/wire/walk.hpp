@@ -5,9 +5,9 @@
 #include <array>
 #include <cassert>
 
+#include <canon/detail/grammar.hpp>
 #include "wire/block.hpp"
 #include "wire/check.hpp"
-#include "wire/grammar.hpp"
 #include "wire/item.hpp"
 #include "wire/utf8.hpp"
 #include "wire/varint.hpp"

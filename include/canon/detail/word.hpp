@@ -14,7 +14,7 @@
 #define CANON_INLINE [[gnu::always_inline]] inline
 #endif
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 // A word with `byte` in each of its eight bytes.
 constexpr std::uint64_t each_byte(std::uint8_t byte) { return 0x0101010101010101U * byte; }
@@ -70,4 +70,4 @@ CANON_INLINE std::size_t between(const std::uint8_t* from, const std::uint8_t* t
   return static_cast<std::size_t>(to - from);
 }
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

@@ -5,7 +5,7 @@
 #include <canon/result.hpp>
 #include <canon/types.hpp>
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 // What follows a tag.
 enum class Payload : std::uint8_t { none, varint, binary64, sized, counted };
@@ -61,4 +61,4 @@ constexpr Status float_status(std::uint64_t bits) {
   return Status::ok;
 }
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail
