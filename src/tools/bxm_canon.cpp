@@ -7,8 +7,8 @@
 int main(int count, char** words) {
   using namespace canon::cli;
   static constexpr std::array kCommands{
-      &kHash, &kEncode, &kDecode,  &kFmt,     &kJcs,     &kCheck, &kDiff,
-      &kGet,  &kUniq,   &kInspect, &kConform, &kVersion, &kHelp,
+      &kHash, &kEncode, &kDecode,  &kFmt,     &kJcs,         &kCheck,   &kDiff,
+      &kGet,  &kUniq,   &kInspect, &kConform, &kCompletions, &kVersion, &kHelp,
   };
   static constexpr Program kProgram{
       .name = "bxm-canon",

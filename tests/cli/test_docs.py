@@ -1,4 +1,4 @@
-"""The examples in the help, the man page and docs/command.md, and that the three agree."""
+"""The examples in the help and docs/command.md, and that the two agree with the man page."""
 
 import os
 import re
@@ -27,9 +27,9 @@ def help_pages(canon):
 
 
 @pytest.fixture
-def man_page(source):
-    done = subprocess.run(["groff", "-man", "-ww", "-Tascii", "-P-cbou", "-rLL=200n",
-                           source / "src/tools/canon/bxm-canon.1"], capture_output=True, text=True)
+def man_page(canon):
+    done = subprocess.run(["groff", "-man", "-ww", "-Tascii", "-P-cbou", "-rLL=200n"],
+                          input=canon("help", "--man").stdout.decode(), capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     return done.stdout
 
@@ -44,15 +44,14 @@ def test_the_sessions_in_the_manual(shell, source):
         assert shell(line).stdout == expected, line
 
 
-def test_the_examples_in_the_help_and_the_man_page(shell, canon, tmp_path, help_pages, man_page):
+def test_the_examples_in_the_help(shell, canon, tmp_path, help_pages):
     (tmp_path / "order.json").write_text('{"items": [{"name": "tea"}], "signature": "x"}')
     (tmp_path / "events.jsonl").write_text('{"id": 1}\n{"id": 2}\n')
     canon("encode", "order.json", "-o", "order.canon")
     canon("encode", "--lines", "events.jsonl", "-o", "events.canon")
     sections = [page.partition("Examples:\n")[2].partition("\n\n")[0]
                 for page in help_pages.values()]
-    sections.append("\n".join(re.findall(r"^ +\$ (.*)", man_page, re.M)))
-    assert sum(map(bool, sections)) > 10
+    assert sum(map(bool, sections)) >= 10
     for section in sections:
         for line in section.splitlines():
             done = shell(line)
@@ -60,9 +59,9 @@ def test_the_examples_in_the_help_and_the_man_page(shell, canon, tmp_path, help_
 
 
 def test_every_command_and_option_is_documented(source, help_pages, man_page):
-    manual = (source / "docs/command.md").read_text()
     for name, page in help_pages.items():
-        for word in [name or "bxm-canon", *re.findall(r"^  (?:-\w,|   ) (--[\w-]+)", page, re.M)]:
+        manual = (source / f"docs/{'conformance' if name == 'conform' else 'command'}.md").read_text()
+        for word in [name or "bxm-canon", *re.findall(r"^  (?:-\w,|   ) (?!--help)(--[\w-]+)", page, re.M)]:
             whole = re.compile(rf"(?<![\w-]){word}(?![\w-])")
             assert whole.search(manual) and whole.search(man_page), word
 

@@ -30,7 +30,7 @@ def test_a_new_file_follows_the_umask(canon, tmp_path):
     assert stat.S_IMODE((tmp_path / name).stat().st_mode) == 0o640
 
 
-@pytest.mark.parametrize("mode", [0o600, 0o666, 0o751])
+@pytest.mark.parametrize("mode", [0o600, 0o666, 0o751, 0o2755, 0o4711])
 def test_a_file_is_replaced_whole_and_keeps_its_mode(canon, old, mode):
     old.chmod(mode)
     with open(old) as reader:
@@ -56,6 +56,17 @@ def test_a_file_keeps_its_acl(canon, old):
         pytest.skip("this file system has no ACLs")
     canon("fmt", "-o", old, input="1")
     assert os.getxattr(old, "system.posix_acl_access") == acl
+
+
+def test_a_file_keeps_its_extended_attributes(canon, old):
+    attributes = {"user.origin": b"export\0", "user.empty": b""}
+    try:
+        for name, value in attributes.items():
+            os.setxattr(old, name, value)
+    except OSError:
+        pytest.skip("this file system has no extended attributes")
+    canon("fmt", "-o", old, input="1")
+    assert {name: os.getxattr(old, name) for name in attributes} == attributes
 
 
 def test_a_read_only_file_is_refused(binary, old, tmp_path):
@@ -89,10 +100,17 @@ def test_a_failed_write_leaves_the_file_alone(canon, old):
     assert refusal(done) == "out: File too large" and is_untouched(old)
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("number", [
+    signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGALRM, signal.SIGXCPU, signal.SIGPIPE,
+    signal.SIGUSR1, signal.SIGRTMIN,
+])
 def test_an_interrupt_leaves_the_file_alone(binary, old, number):
+    def prepare():
+        signal.signal(number, signal.SIG_DFL)
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
     with subprocess.Popen([binary("bxm-canon"), "uniq", "-o", old], stdin=subprocess.PIPE,
-                          preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as process:
+                          preexec_fn=prepare) as process:
         os.write(process.stdin.fileno(), b"1\n")
         while not any(path.read_text() == "1\n" for path in old.parent.iterdir()):
             assert process.poll() is None
@@ -103,7 +121,7 @@ def test_an_interrupt_leaves_the_file_alone(binary, old, number):
 
 
 def test_an_interrupt_as_the_new_file_is_made(binary, old, needs_strace):
-    tracer = ["strace", "-o", os.devnull, "--inject=fchmod:signal=TERM"]
+    tracer = ["strace", "-o", os.devnull, "--inject=fchown:signal=TERM"]
     done = subprocess.run([*tracer, binary("bxm-canon"), "fmt", "-o", old], input=b"1",
                           preexec_fn=lambda: signal.signal(signal.SIGTERM, signal.SIG_DFL))
     assert done.returncode == -signal.SIGTERM and is_untouched(old)
@@ -162,6 +180,14 @@ def test_a_closed_output_is_an_error(canon):
     assert refusal(done) == "standard output: Bad file descriptor"
 
 
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/stdin", "/dev/fd/3"])
+def test_a_descriptor_that_is_not_for_writing_is_not_opened_anew(canon, old, name):
+    old.write_text("1")
+    with open(old) as reader:
+        canon("fmt", old, "-o", name, stdin=reader, preexec_fn=lambda: os.close(1), status=2)
+    assert old.read_text() == "1"
+
+
 @pytest.mark.parametrize("words", [[], ["--lines"], ["-o", "/dev/stdout"]])
 def test_bytes_are_not_dumped_on_a_terminal(canon, words):
     with Terminal() as terminal:
@@ -170,8 +196,8 @@ def test_bytes_are_not_dumped_on_a_terminal(canon, words):
 
 
 def test_text_cannot_command_a_terminal(canon):
-    text = '"\u009b2J\u00a0"\n'
+    text = '"\u009b2J\u202e\u00a0"\n'
     assert canon("fmt", input=text).stdout.decode() == text
     with Terminal() as terminal:
         canon("fmt", input=text, stdout=terminal.device)
-        assert terminal.shown().decode() == '"\\u009b2J\u00a0"\n'
+        assert terminal.shown().decode() == '"\\u009b2J\\u202e\u00a0"\n'

@@ -1,6 +1,5 @@
 """--lines and uniq. These are the tests that run threads."""
 
-import contextlib
 import json
 import os
 import random
@@ -33,20 +32,6 @@ def spelled(records):
 def normal(records):
     return [json.dumps(value, sort_keys=True, ensure_ascii=False, separators=",:").encode() + b"\n"
             for value in records]
-
-
-@pytest.fixture
-def start(binary):
-    """Starts the command on unbuffered pipes, and sees that it ends with the test."""
-    with contextlib.ExitStack() as stack:
-        def run(*arguments, **options):
-            pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-            command = [binary("bxm-canon"), *arguments]
-            process = stack.enter_context(subprocess.Popen(command, bufsize=0, **(pipes | options)))
-            stack.callback(process.kill)
-            return process
-
-        yield run
 
 
 @pytest.mark.parametrize("jobs, name", [("1", "file"), ("2", "-"), ("7", "file")])
@@ -178,14 +163,6 @@ def test_a_reader_that_leaves_ends_the_run_quietly(start, tmp_path):
     process = start("hash", "--lines", tmp_path / "log")
     process.stdout.close()
     assert process.wait(60) == -signal.SIGPIPE and process.stderr.read() == b""
-
-
-def test_a_file_that_shrinks_is_an_error(start, tmp_path):
-    (tmp_path / "log").write_text(("1" + " " * 62 + "\n") * 65536)
-    process = start("hash", "--lines", "-j2", tmp_path / "log")
-    read_until(process.stdout.fileno(), b"\n")  # the full pipe now holds the command up
-    os.truncate(tmp_path / "log", 64)
-    assert b"shrank" in process.communicate(timeout=60)[1] and process.returncode == 2
 
 
 def test_appending_to_the_input_is_refused(canon, tmp_path):

@@ -14,6 +14,4 @@ canon_add_command(bxm-canon
 find_package(Threads REQUIRED)
 target_link_libraries(bxm-canon PRIVATE canon_cli Threads::Threads)
 
-if(CANON_INSTALL)
-  install(FILES bxm-canon.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-endif()
+canon_install_help(bxm-canon)

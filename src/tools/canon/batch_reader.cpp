@@ -54,10 +54,9 @@ bool BatchReader::read(Batch& batch) {
 }
 
 void BatchReader::read_more(os::Block& data) {
-  const std::size_t count = input_.file().read_some(data.room(kReadSize));
+  const std::size_t count = input_.read(data.room(kReadSize));
   data.extend(count);
   ended_ = count == 0;
-  if (ended_) input_.confirm_not_shrunk();
 }
 
 // Stops early once the data has doubled, which is as good for the total and bounds the memory.

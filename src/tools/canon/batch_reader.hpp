@@ -26,7 +26,7 @@ struct Batch {
 class BatchReader {
  public:
   // Once another thread sets `stop`, a read that is waiting for input gives up.
-  BatchReader(const Source& input, Framing framing, const std::atomic<bool>& stop)
+  BatchReader(Source& input, Framing framing, const std::atomic<bool>& stop)
       : input_(input), framing_(framing), stop_(stop) {}
 
   // Waits for one whole record and no longer, so that a slow pipe is answered at once. Returns
@@ -43,7 +43,7 @@ class BatchReader {
   void read_until(os::Block& data, Clock::time_point deadline);
   std::size_t whole_records(Batch& batch, std::size_t first_new);
 
-  const Source& input_;
+  Source& input_;
   Framing framing_;
   const std::atomic<bool>& stop_;
   os::Block unfinished_;  // the start of the record after the last batch

@@ -14,6 +14,7 @@ Exit convert(const Arguments& arguments, const Job& job, std::optional<Framing> 
   const std::size_t threads = jobs(arguments);
   Source input(arguments.file(), max_size(arguments));
   Output output(output_path(arguments));
+  output.replaces(input);
   if (job.gives_bytes && output.is_terminal()) {
     throw Failure("Canon bytes are not shown on a terminal; use --out FILE or a pipe");
   }

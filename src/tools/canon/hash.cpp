@@ -55,8 +55,10 @@ Exit run_hash(const Arguments& arguments) {
   if (arguments.has(kLines)) {
     const Job job{hex_digest, "\n"};
     const Stream stream{Framing::lines, job, threads};
-    for (const auto path : arguments.files())
-      run(stream, Source(path, max_size(arguments)), output);
+    for (const auto path : arguments.files()) {
+      Source input(path, max_size(arguments));
+      run(stream, input, output);
+    }
     return Exit::success;
   }
   Scratch scratch;
@@ -79,6 +81,7 @@ Exit run_uniq(const Arguments& arguments) {
   const std::size_t threads = jobs(arguments);
   Source input(arguments.file(), max_size(arguments));
   Output output(output_path(arguments));
+  output.replaces(input);
   DigestSet seen;
   const auto print_new = [&](std::span<const std::string_view> lines, std::string_view digests) {
     constexpr std::size_t kLookAhead = 16;

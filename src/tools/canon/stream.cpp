@@ -17,7 +17,7 @@ namespace {
 // the outcome is that of a single thread.
 class Pipeline {
  public:
-  Pipeline(const Stream& stream, const Source& input, Output& output)
+  Pipeline(const Stream& stream, Source& input, Output& output)
       : stream_(stream),
         input_(input),
         output_(output),
@@ -144,7 +144,7 @@ class Pipeline {
   }
 
   const Stream& stream_;
-  const Source& input_;
+  Source& input_;
   Output& output_;
   std::atomic<bool> stop_ = false;
 
@@ -166,7 +166,7 @@ class Pipeline {
 
 }  // namespace
 
-void run(const Stream& stream, const Source& input, Output& output) {
+void run(const Stream& stream, Source& input, Output& output) {
   // As in `fmt --lines log >> log`, which would never end.
   if (input.file().same_file(output.file())) {
     throw Failure(printable(input.name()) + ": the input is also the output; --out can do that");

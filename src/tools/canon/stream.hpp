@@ -18,6 +18,6 @@ struct Stream {
 };
 
 // Stops at the first bad record, after delivering all before it, and throws its place and cause.
-void run(const Stream& stream, const Source& input, Output& output);
+void run(const Stream& stream, Source& input, Output& output);
 
 }  // namespace canon::cli

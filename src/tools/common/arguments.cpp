@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <charconv>
 #include <format>
+#include <ranges>
 
 #include "tools/common/amounts.hpp"
 #include "tools/common/failure.hpp"
+#include "tools/common/help.hpp"
 
 namespace canon::cli {
 namespace {
@@ -17,9 +19,26 @@ constexpr int kOperand = 1;
 constexpr int kLacksValue = ':';
 constexpr int kFirstWithoutLetter = 256;
 
+// "auto, always or never"
+std::string listed(std::string_view choices) {
+  std::string list = replace_each(choices, {{' ', ", "}});
+  return list.replace(list.rfind(','), 1, " or");
+}
+
+bool is_among(std::string_view choices, std::string_view word) {
+  return std::ranges::any_of(std::views::split(choices, ' '),
+                             [&](auto choice) { return std::string_view(choice) == word; });
+}
+
 }  // namespace
 
 std::string spelled(const Option& option) { return std::string("--") + option.name; }
+
+std::vector<const Option*> options_of(const Command& command) {
+  std::vector<const Option*> options(command.options);
+  options.push_back(&kHelpOption);
+  return options;
+}
 
 Arguments::Arguments(const Program& program, const Command& command, std::span<char*> words)
     : program_(program), command_(command) {
@@ -33,8 +52,7 @@ Arguments::Arguments(const Program& program, const Command& command, std::span<c
 }
 
 void Arguments::parse(std::span<char*> words) {
-  std::vector<const Option*> known(command_.options);
-  known.push_back(&kHelpOption);
+  const std::vector<const Option*> known = options_of(command_);
   std::string letters = "-:";
   std::vector<::option> names;
   for (const Option* option : known) {
@@ -86,6 +104,9 @@ void Arguments::take_value(const Option& option, std::string_view word, std::str
     refuse(spelled(option) + " needs a value");
   }
   given_.emplace_back(&option, value);
+  if (!option.choices.empty() && !is_among(option.choices, value)) {
+    refuse_value(option, listed(option.choices));
+  }
 }
 
 std::string_view Arguments::file(std::size_t index) const {

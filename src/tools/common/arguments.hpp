@@ -17,6 +17,9 @@ inline constexpr Option kHelpOption{"help", 'h', "", "show this help"};
 // "--name"
 std::string spelled(const Option& option);
 
+// Its own, and kHelpOption.
+std::vector<const Option*> options_of(const Command& command);
+
 // Options and operands may come in any order, and all after `--` are operands. Whatever is wrong
 // with them is thrown as a Failure.
 class Arguments {

@@ -20,7 +20,8 @@ struct Option {
   char letter;             // of the short form, or 0
   std::string_view value;  // what help calls its value; empty if it takes none
   std::string_view help;
-  bool may_be_empty = false;  // its value
+  bool may_be_empty = false;   // its value
+  std::string_view choices{};  // "auto always never", if no other value is allowed
 };
 
 struct Operands {
@@ -31,6 +32,7 @@ struct Operands {
   std::size_t most;
   // For "-- CMD...", where a stray word must not be taken for the start of the command.
   bool only_after_dashes = false;
+  std::string_view choices{};  // to complete, in place of files
 };
 
 struct Command {
@@ -43,6 +45,12 @@ struct Command {
   Exit (*run)(const Arguments&);
 };
 
+// A part of the man page. An empty line starts a paragraph.
+struct Section {
+  std::string_view title;
+  std::string_view text;
+};
+
 struct Program {
   std::string_view name;
   std::string_view operands;                 // what follows "COMMAND [OPTION...]" in the usage
@@ -52,6 +60,7 @@ struct Program {
   std::string_view examples;                 // whole lines
   std::string_view after_version{};          // " (format 1)"
   Exit on_failure = Exit::error;
+  std::span<const Section> manual{};  // what the man page has besides all of the help
 
   // Throws a Failure if there is no command of this name.
   [[nodiscard]] const Command& find(std::string_view word) const;
@@ -60,6 +69,6 @@ struct Program {
   [[nodiscard]] int run(int count, char** words) const;
 };
 
-extern const Command kVersion, kHelp;
+extern const Command kCompletions, kVersion, kHelp;
 
 }  // namespace canon::cli

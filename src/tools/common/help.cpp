@@ -2,6 +2,7 @@
 
 #include <canon/types.hpp>
 
+#include <algorithm>
 #include <format>
 #include <ranges>
 
@@ -11,6 +12,8 @@
 namespace canon::cli {
 namespace {
 
+constexpr Option kMan{"man", 0, "", "print the man page, as roff"};
+
 std::string option_row(const Option& option) {
   const std::string letter = option.letter != 0 ? std::format("-{},", option.letter) : "";
   return std::format("  {:3} {:16}  {}\n", letter,
@@ -19,9 +22,7 @@ std::string option_row(const Option& option) {
 
 std::string examples(std::string_view lines) {
   std::string section = lines.empty() ? "" : "\nExamples:\n";
-  for (const auto line : std::views::split(lines, '\n')) {
-    if (!line.empty()) section += std::format("  {}\n", std::string_view(line));
-  }
+  for (const std::string_view line : lines_of(lines)) section += std::format("  {}\n", line);
   return section;
 }
 
@@ -34,9 +35,10 @@ Exit run_version(const Arguments& arguments) {
 Exit run_help(const Arguments& arguments) {
   const Program& program = arguments.program();
   const auto& names = arguments.operands();
-  Output()
-      .write(names.empty() ? overview(program) : help_page(program, program.find(names.front())))
-      .finish();
+  const std::string page = arguments.has(kMan) ? man_page(program)
+                           : names.empty()     ? overview(program)
+                                               : help_page(program, program.find(names.front()));
+  Output().write(page).finish();
   return Exit::success;
 }
 
@@ -53,12 +55,32 @@ std::string overview(const Program& program) {
 }
 
 std::string help_page(const Program& program, const Command& command) {
-  std::string page = std::format("Usage: {} {}{}{}{}\n\n{}.\n{}\nOptions:\n", program.name,
-                                 command.name, std::empty(command.options) ? "" : " [OPTION...]",
-                                 command.operands.usage.empty() ? "" : " ", command.operands.usage,
-                                 command.summary, command.details);
-  for (const Option* option : command.options) page += option_row(*option);
-  return page + option_row(kHelpOption) + examples(command.examples);
+  std::string page = std::format("Usage: {} {}\n\n{}.\n{}\nOptions:\n", program.name,
+                                 usage(command), command.summary, command.details);
+  for (const Option* option : options_of(command)) page += option_row(*option);
+  return page + examples(command.examples);
+}
+
+std::string usage(const Command& command) {
+  return std::format("{}{}{}{}", command.name, std::empty(command.options) ? "" : " [OPTION...]",
+                     command.operands.usage.empty() ? "" : " ", command.operands.usage);
+}
+
+std::vector<std::string_view> lines_of(std::string_view text) {
+  std::vector<std::string_view> lines;
+  if (text.ends_with('\n')) text.remove_suffix(1);
+  for (const auto line : std::views::split(text, '\n')) lines.emplace_back(line);
+  return lines;
+}
+
+std::string replace_each(std::string_view text,
+                         std::initializer_list<std::pair<char, std::string_view>> replacements) {
+  std::string result;
+  for (const char& c : text) {
+    const auto* found = std::ranges::find(replacements, c, [](auto& pair) { return pair.first; });
+    result += found == replacements.end() ? std::string_view(&c, 1) : found->second;
+  }
+  return result;
 }
 
 const Command kVersion{
@@ -74,7 +96,7 @@ const Command kVersion{
 const Command kHelp{
     .name = "help",
     .operands = {"[COMMAND]", 0, 1},
-    .options = {},
+    .options = {&kMan},
     .summary = "List the commands, or describe one",
     .details = "",
     .examples = "",

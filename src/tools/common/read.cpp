@@ -4,13 +4,12 @@
 
 namespace canon::os {
 
-std::optional<Block> read_at_most(const Descriptor& file, std::uint64_t limit) {
+std::optional<Block> read_at_most(const Descriptor& file, std::uint64_t limit, Block content) {
   constexpr std::uint64_t kStep = 64 << 10;
   // Only a hint: the file may change, and those in /proc claim to be empty.
   const std::uint64_t expected = file.size_left().value_or(0);
   if (expected > limit) return std::nullopt;
 
-  Block content;
   while (content.size() <= limit) {
     const bool as_expected = expected != 0 && content.size() <= expected;
     const std::uint64_t wanted = as_expected ? expected - content.size() : kStep - 1;

@@ -12,8 +12,9 @@
 namespace canon::os {
 
 // All that is left to read, or nothing if that is more than `limit` bytes. At most one byte past
-// the limit is read, and none of a regular file that is too large from the start.
-std::optional<Block> read_at_most(const Descriptor& file, std::uint64_t limit);
+// the limit is read, and none of a regular file that is too large from the start. `content` is
+// what has been taken from a pipe already.
+std::optional<Block> read_at_most(const Descriptor& file, std::uint64_t limit, Block content = {});
 
 Block read_file(const std::string& path);
 
