@@ -8,6 +8,7 @@ option(CANON_BUILD_TOOLS "Build bxm-canon and bxm-memo" ${PROJECT_IS_TOP_LEVEL})
 option(CANON_INSTALL "Add the install and package rules" ${PROJECT_IS_TOP_LEVEL})
 option(CANON_BUILD_BENCH "Build the benchmarks" OFF)
 option(CANON_BUILD_PYTHON "Build the Python module" OFF)
+option(CANON_PLAIN_KERNEL "Add a kernel with every shortcut off, to fuzz the others against" OFF)
 option(CANON_WERROR "Treat warnings as errors" OFF)
 include(CMakeDependentOption)
 # Sanitizers need the shared C++ runtime.

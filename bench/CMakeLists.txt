@@ -12,6 +12,7 @@ target_link_libraries(bench_baselines PUBLIC
 
 add_executable(canon-bench generated.cpp input.cpp main.cpp maker.cpp measure.cpp ours.cpp)
 target_link_libraries(canon-bench PRIVATE bench_baselines absl::flags_parse)
+target_compile_options(canon-bench PRIVATE -Wno-cpp) # Debian's Abseil includes <ciso646>
 target_compile_definitions(canon-bench PRIVATE
   CANON_BENCH_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 

@@ -5,7 +5,7 @@ set(generated ${PROJECT_BINARY_DIR}/install)
 
 install(TARGETS canon canon_static EXPORT canon)
 install(DIRECTORY include/ TYPE INCLUDE)
-install(FILES LICENSE TYPE DOC)
+install(FILES LICENSE NOTICE TYPE DOC)
 
 # -lbxm_canon. The static one is a linker script, so that a C program needs no further flags.
 file(MAKE_DIRECTORY ${generated})
@@ -37,7 +37,12 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
   set(CPACK_STRIP_FILES ON)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS libssl-dev) # both packages look for libcrypto
+  # The CMake and pkg-config packages look for libcrypto, and bxm-canon loads the other two itself.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libssl-dev, libzstd1, zlib1g")
+  if(NOT CANON_STATIC_RUNTIME)
+    # dpkg-shlibdeps passes over symbols that the system's own libstdc++ does not know.
+    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libstdc++6 (>= 16)")
+  endif()
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
@@ -46,8 +51,8 @@ endif()
 
 # scripts/check-install builds these outside the checkout; here they get commands for the linter.
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
-  add_library(canon_users OBJECT EXCLUDE_FROM_ALL
-    tests/install/hash.c tests/install/hash.cpp tests/install/hash_bxm.c)
+  file(GLOB users tests/install/*.c tests/install/*.cpp)
+  add_library(canon_users OBJECT EXCLUDE_FROM_ALL ${users})
   target_link_libraries(canon_users PRIVATE canon::canon)
   set_target_properties(canon_users PROPERTIES UNITY_BUILD OFF)
 endif()

@@ -24,6 +24,10 @@ target_include_directories(canon_internal INTERFACE ${PROJECT_SOURCE_DIR}/includ
 target_include_directories(canon_internal SYSTEM INTERFACE ${CANON_XXHASH_INCLUDE} ${CANON_SIMDE_INCLUDE})
 target_link_libraries(canon_internal INTERFACE
   FastFloat::fast_float dragonbox::dragonbox OpenSSL::Crypto Threads::Threads)
+if(CANON_PLAIN_KERNEL)
+  list(APPEND kernels PLAIN)
+  target_compile_definitions(canon_internal INTERFACE CANON_HAS_PLAIN_KERNEL)
+endif()
 
 # As one file, so that the C functions can inline the C++ ones, unless that is expressly turned off.
 set(as_one_file ON)

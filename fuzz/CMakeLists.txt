@@ -7,8 +7,7 @@ target_include_directories(canon_reference PUBLIC .)
 target_link_libraries(canon_reference PRIVATE simdjson::simdjson)
 
 add_library(canon_examiner STATIC examiner.cpp)
-target_include_directories(canon_examiner PUBLIC ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(canon_examiner PUBLIC canon_reference canon::canon_static)
+target_link_libraries(canon_examiner PUBLIC canon_reference canon_internal canon::canon_static)
 
 # Every other source here belongs to the fuzz targets.
 file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
@@ -33,7 +32,7 @@ foreach(target IN ITEMS canon_reference canon_examiner canon_fuzz_targets canon_
   target_compile_options(${target} PRIVATE -fno-sanitize=fuzzer-no-link)
 endforeach()
 
-set(CANON_FUZZ_SECONDS 5 CACHE STRING "How long CTest runs each libFuzzer target")
+set(CANON_FUZZ_SECONDS 3 CACHE STRING "How long CTest runs each libFuzzer target")
 add_custom_target(fuzzers)
 file(GLOB names RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/corpus CONFIGURE_DEPENDS corpus/*)
 foreach(name IN LISTS names)

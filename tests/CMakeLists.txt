@@ -1,5 +1,5 @@
 add_subdirectory(support)
-canon_add_pytest(install-packages tests/install)
+canon_add_pytest(install tests/install)
 
 # The binding tools of other languages read the C headers.
 canon_add_test(c99 ${CMAKE_C_COMPILER} -std=c99 -pedantic-errors -Wall -Wextra -Werror -fsyntax-only

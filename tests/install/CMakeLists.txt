@@ -1,5 +1,5 @@
 # A project that uses libcanon, in the one language USER_LANGUAGE. scripts/check-install builds it.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(user LANGUAGES ${USER_LANGUAGE})
 
 if(CANON_URL)

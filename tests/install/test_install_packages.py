@@ -6,17 +6,18 @@ import subprocess
 
 import pytest
 
-DPKG_QUERY = '[ "$4" = cmake ] && echo installed || echo config-files'
+DPKG_QUERY = '[ "$4" = git ] && echo installed || echo config-files'
 
 
 @pytest.fixture
 def install(source, tmp_path):
     """install(*jobs, name="shell text") runs the script with those commands on its PATH."""
     shutil.copy(source / "scripts/install-packages", tmp_path)
-    (tmp_path / "packages").write_text("# note\n\none cmake\ntwo cmake jq\ntwo libssl-dev jq\n")
+    (tmp_path / "packages").write_text("# note\n\none git\ntwo git jq\ntwo libssl-dev jq\n"
+                                       "new tool>=4.4\n")
     folder = tmp_path / "bin"
     folder.mkdir()
-    for name in ("dirname", "env"):
+    for name in ("dirname", "env", "sort"):
         (folder / name).symlink_to(shutil.which(name))
 
     def run(*jobs, **commands):
@@ -49,9 +50,22 @@ def test_fails_when_apt_does(install):
 
 
 def test_names_what_is_missing_where_there_is_no_apt(install):
-    done = install("two", cmake="")
+    done = install("two", git="")
     assert done.returncode == 1
     assert done.stderr.splitlines()[-1].split() == ["jq", "libssl-dev"]
+
+
+@pytest.mark.parametrize("version", ["4.4", "4.4.4", "4.10.0", "26.1.0"])
+def test_accepts_a_recent_tool(install, version):
+    done = install("new", tool=f"echo tool version {version}")
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("found", ["3.25.1", "4.3.9", "none"])
+def test_says_in_one_line_that_a_tool_is_too_old(install, found):
+    done = install("new", **({} if found == "none" else {"tool": f"echo v{found}"}))
+    assert done.returncode == 1
+    assert done.stderr == f"libcanon needs tool 4.4 or later on the PATH (found: {found}).\n"
 
 
 def test_refuses_an_unknown_job(install):
