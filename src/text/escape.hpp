@@ -6,7 +6,7 @@
 #include "wire/status.hpp"
 #include "wire/utf8.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 inline constexpr std::string_view kHexDigits = "0123456789abcdef";
@@ -97,4 +97,4 @@ CANON_INLINE std::uint8_t* put_escape(std::uint8_t* out, std::uint8_t byte, Dial
   return out + 2;
 }
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

@@ -7,7 +7,7 @@
 #include "text/escape.hpp"
 #include "text/text_place.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 namespace {
 
 using namespace std::string_view_literals;
@@ -233,4 +233,4 @@ Explanation explain_text(Error error, std::string_view text) {
           diagnosis.place().column};
 }
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

@@ -3,7 +3,7 @@
 
 #include <canon/explain.hpp>
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 // The error's offset is at most the size of the text.
 Explanation explain_text(Error error, std::string_view text);
@@ -11,4 +11,4 @@ Explanation explain_text(Error error, std::string_view text);
 // "UTF-16" and the like, if that is what a file starts as; otherwise empty.
 std::string_view foreign_encoding(std::string_view file);
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

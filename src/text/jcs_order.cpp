@@ -2,7 +2,7 @@
 
 #include "wire/walk.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 namespace {
 
 // Emits what it hears. The input was canonical and ranking keeps keys apart, so nothing can fail.
@@ -51,4 +51,4 @@ Bytes JcsOrder::reorder(Bytes checked) {
   return pending_.assemble(assembled_);
 }
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

@@ -7,7 +7,7 @@
 
 #include "wire/emitter.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 inline constexpr std::uint8_t kRankRaise = 0x10;
 
@@ -40,4 +40,4 @@ class JcsOrder {
   ByteScratch assembled_;
 };
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

@@ -12,7 +12,7 @@
 #include "wire/block.hpp"
 #include "wire/key_sort.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 struct alignas(64) PredictedText {
   static constexpr std::size_t kLongest = 63;
@@ -87,7 +87,7 @@ struct KeyPredictor {
   HitRate hit_rate;
 };
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail
 
 CANON_KERNEL_BEGIN
 

@@ -9,7 +9,7 @@
 #include <canon/detail/grammar.hpp>
 #include "text/escape.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 inline constexpr auto kPowersOfTen = [] {
   std::array<std::uint64_t, 20> powers{1};
@@ -192,4 +192,4 @@ CANON_INLINE std::uint8_t* put_float_text(std::uint8_t* out, std::uint64_t bits)
   return out + 1 + std::max(count, whole + 1);
 }
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

@@ -8,7 +8,7 @@
 #include <canon/detail/grammar.hpp>
 #include "text/number_writer.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 namespace {
 
 struct Extent {
@@ -87,4 +87,4 @@ Number read_any_number(const std::uint8_t* p, const std::uint8_t* end, Reading r
   return {stop, Kind::floating, bits};
 }
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

@@ -5,7 +5,7 @@
 
 #include "wire/status.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 // The rules that text is read by. RFC 8785 has only doubles, no negative zero and no bytes.
 enum class Reading : std::uint8_t { canon, jcs_exact, jcs_rounded };
@@ -26,4 +26,4 @@ struct Number {
 // Reads the number at `p`. Right for every number, and the only source of their refusals.
 Number read_any_number(const std::uint8_t* p, const std::uint8_t* end, Reading reading);
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

@@ -7,7 +7,7 @@
 
 #include "text/escape.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 namespace {
 
 bool starts_name(std::uint8_t c) { return c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z'); }
@@ -146,4 +146,4 @@ std::optional<PathStep> PathReader::index() {
   return PathStep{false, value, {}};
 }
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

@@ -7,7 +7,7 @@
 
 #include "wire/status.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 void append_key_step(std::string& path, Bytes key);
 void append_index_step(std::string& path, std::size_t index);
@@ -58,4 +58,4 @@ class PathReader {
   Status status_ = Status::ok;
 };
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

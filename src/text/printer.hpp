@@ -6,7 +6,7 @@
 #include "wire/emitter.hpp"
 #include "wire/walk.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 // The text lies in the buffer that was given, with a NUL after it. All of these throw
 // std::bad_alloc.
@@ -23,4 +23,4 @@ struct JcsOptions {
 CANON_IN_EACH_KERNEL(Printed print_jcs(Bytes bytes, JcsOptions options, ByteScratch& buffer,
                                        bool& order_may_differ))
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

@@ -4,7 +4,7 @@
 #include "text/escape.hpp"
 #include "wire/put.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 // How far a reader got in the text and in the bytes. After a fault, `out` is null.
 struct Progress {
@@ -12,7 +12,7 @@ struct Progress {
   std::uint8_t* out;
 };
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail
 
 CANON_KERNEL_BEGIN
 

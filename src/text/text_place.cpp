@@ -2,7 +2,7 @@
 
 #include "text/escape.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 TextPlace::TextPlace(std::string_view text, std::size_t offset) {
   const std::size_t start = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
@@ -77,4 +77,4 @@ std::string unquote(std::string_view quoted) {
   return content;
 }
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

@@ -3,7 +3,7 @@
 
 #include "text/path.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 struct TextPlace {
   // What the grammar wants at the offset, or wanted where the string that holds it began.
@@ -36,4 +36,4 @@ struct TextPlace {
 // The content of the string that `quoted` starts with.
 std::string unquote(std::string_view quoted);
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

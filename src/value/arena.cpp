@@ -2,7 +2,7 @@
 
 #include "wire/put.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 Arena::Arena(std::size_t size, Room room)
     : size_(size), first_room_(room), nodes_(static_cast<std::size_t>(room.end - room.next)) {}
@@ -32,4 +32,4 @@ void Arena::release() noexcept {
   ::operator delete(this);
 }
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

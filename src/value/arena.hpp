@@ -5,7 +5,7 @@
 #include <canon/value.hpp>
 #include <memory>
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 // Nothing in it changes once the tree is built. Every Value outside that points into it holds a
 // reference; the nodes inside hold none, and are never destroyed.
@@ -48,4 +48,4 @@ class Arena {
   Chunk* newest_ = nullptr;
 };
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

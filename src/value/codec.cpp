@@ -6,7 +6,7 @@
 #include "value/writer_state.hpp"
 #include "wire/item.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 // The thread's writer is taken away for the job, whose own code may encode something else.
 SpareWriter::SpareWriter() noexcept
@@ -44,4 +44,4 @@ Explanation explain(const Cursor& stopped, Bytes input) {
   return explanation;
 }
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

@@ -4,7 +4,7 @@
 #include "value/view_access.hpp"
 #include "wire/item.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 namespace {
 
 // `compare(key)` places the wanted key against one of the map's.
@@ -54,4 +54,4 @@ Location locate_path(View root, std::string_view path) {
   return location;
 }
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

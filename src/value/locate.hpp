@@ -3,7 +3,7 @@
 
 #include <canon/view.hpp>
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 struct Location {
   Status status;
@@ -17,4 +17,4 @@ Location locate_index(View array, std::size_t index);
 // The path must be well-formed.
 Location locate_path(View root, std::string_view path);
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

@@ -10,7 +10,7 @@
 
 #include "wire/emitter.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 class Sha256 {
  public:
@@ -36,4 +36,4 @@ inline Digest hash_pending(PendingOutput& pending) {
   return sha.finish();
 }
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

@@ -5,7 +5,7 @@
 
 #include <cstddef>
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 // A new context or writer costs several times what a small document does, so a thread keeps one for
 // those. Larger documents get their own, and no thread is left holding much memory.
@@ -23,4 +23,4 @@ T* thread_spare() {
   return &kept;
 }
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

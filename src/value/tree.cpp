@@ -1,7 +1,7 @@
 // Who owns what in a tree. A built tree may be of any depth, so nothing here recurses.
 #include "value/tree.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 namespace {
 
 bool owns_children(const Value& value) {
@@ -114,4 +114,4 @@ void ValueAccess::make_editable(Value& value, Kind kind) {
   value = std::move(editable);
 }
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

@@ -7,7 +7,7 @@
 #include "value/arena.hpp"
 #include "wire/emitter.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 struct ValueAccess {
   using Payload = Value::Payload;
@@ -59,4 +59,4 @@ CANON_IN_EACH_KERNEL(Result<Value> build_tree(Arena& arena))
 // out. Throws std::bad_alloc.
 CANON_IN_EACH_KERNEL(Status emit_tree(const Value& tree, Emitter& emitter, ShownPath& fault))
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

@@ -5,7 +5,7 @@
 
 #include <canon/detail/word.hpp>
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 struct ViewAccess {
   static View document(Bytes checked) { return {checked.data(), checked.size(), 0}; }
@@ -19,4 +19,4 @@ struct ViewAccess {
 inline const std::uint8_t* begin_of(View value) { return value.bytes().data(); }
 inline const std::uint8_t* end_of(View value) { return begin_of(value) + value.bytes().size(); }
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

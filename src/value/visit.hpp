@@ -5,8 +5,8 @@
 
 #include "wire/kernel.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 CANON_IN_EACH_KERNEL(Result<void> visit(Bytes bytes, TokenCall call, void* visitor))
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

@@ -7,7 +7,7 @@
 #include "wire/item.hpp"
 #include "wire/put.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 // Drops cuts that repeat another or lie inside one.
 void Cutter::keep_outermost() {
@@ -54,4 +54,4 @@ Lookup Cutter::without(View value, std::span<const std::string_view> paths, Byte
   return ViewAccess::document({buffer.begin(), put_raw(out, {kept, end_of(value)})});
 }
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

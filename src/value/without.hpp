@@ -6,7 +6,7 @@
 
 #include "wire/scratch.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 class Cutter {
  public:
@@ -28,4 +28,4 @@ class Cutter {
   std::vector<Cut> cuts_;
 };
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

@@ -6,7 +6,7 @@
 #include "text/path.hpp"
 #include "wire/emitter.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 // What a writer may be given next. In an array or in the place of a key, also the container's end.
 enum class Due : std::uint8_t { root, item, entry_value, key, nothing };
@@ -106,4 +106,4 @@ CANON_IN_EACH_KERNEL(Writer& write_key(Writer& writer, Bytes text) noexcept)
 CANON_IN_EACH_KERNEL(std::uint8_t* put_steps(Emitter& emitter, std::uint8_t* out,
                                              std::span<const Step> steps))
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

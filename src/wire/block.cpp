@@ -1,6 +1,6 @@
 #include "wire/block.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 constinit const std::array<RepeatedByte, 256> kRepeated = [] {
   std::array<RepeatedByte, 256> rows{};
@@ -9,4 +9,4 @@ constinit const std::array<RepeatedByte, 256> kRepeated = [] {
   return rows;
 }();
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

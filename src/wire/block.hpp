@@ -14,7 +14,7 @@
 #include <simde/x86/ssse3.h>
 #endif
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 // Buffers that the library owns have this much room after their content, so that whole vectors
 // can be read and written there.
@@ -34,7 +34,7 @@ struct VectorTypes {
   using Signed [[gnu::vector_size(Size)]] = std::int8_t;
 };
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail
 
 CANON_KERNEL_BEGIN
 

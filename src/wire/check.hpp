@@ -4,7 +4,7 @@
 #include "wire/kernel.hpp"
 #include "wire/status.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 // Checks the value that `input` starts with, and stops after it.
 CANON_IN_EACH_KERNEL(Stop check_front(Bytes input))
@@ -22,4 +22,4 @@ inline Stop check_document(Bytes input) {
   return at_end_of(input, CANON_DISPATCH(check_front)(input));
 }
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

@@ -1,6 +1,6 @@
 #include "wire/emitter.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 Bytes PendingOutput::put_together(ByteScratch& spare) {
   // Often one piece is nearly all of the document, such as the items of a long array.
@@ -86,4 +86,4 @@ const Member* Emitter::first_repeat(Emitter emitter) {
   return repeat;
 }
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

@@ -7,7 +7,7 @@
 #include "wire/map_order.hpp"
 #include "wire/put.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 // The emitter's memory, kept from one document to the next, and the document once it is finished.
 class PendingOutput : EmitterStacks {
@@ -159,4 +159,4 @@ class Emitter : public EmitterCore {
   }
 };
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

@@ -5,7 +5,7 @@
 #include "wire/check.hpp"
 #include "wire/varint.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 struct Item {
   Kind kind;
@@ -47,4 +47,4 @@ CANON_INLINE const std::uint8_t* skip_value(const std::uint8_t* p, const std::ui
   return CANON_DISPATCH(skip_front)({p, limit}, 1);
 }
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

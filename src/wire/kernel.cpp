@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <string_view>
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 Kernel best_kernel() {
 #ifdef __x86_64__
@@ -30,4 +30,4 @@ Kernel allowed_kernel() {
 
 std::atomic<Kernel> active_kernel = std::min(best_kernel(), allowed_kernel());
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

@@ -43,14 +43,14 @@
 
 #ifdef CANON_KERNEL_FEATURES
 // The pragma comes last, since GCC drops whatever follows it in a macro.
-#define CANON_KERNEL_BEGIN                \
-  namespace canon::detail::CANON_KERNEL { \
+#define CANON_KERNEL_BEGIN                                  \
+  namespace canon::inline CANON_ABI::detail::CANON_KERNEL { \
   CANON_TARGET_BEGIN("sse2" CANON_KERNEL_FEATURES(CANON_AFTER_COMMA))
 #define CANON_KERNEL_END \
   }                      \
   CANON_TARGET_END
 #else
-#define CANON_KERNEL_BEGIN namespace canon::detail::CANON_KERNEL {
+#define CANON_KERNEL_BEGIN namespace canon::inline CANON_ABI::detail::CANON_KERNEL {
 #define CANON_KERNEL_END }
 #endif
 
@@ -79,7 +79,7 @@
                         ::canon::detail::CANON_X86_OR_PORTABLE(avx2)::function, \
                         ::canon::detail::CANON_X86_OR_PORTABLE(avx512)::function)
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 // The plain kernel is the portable one with every shortcut off. Only builds for fuzzing have it.
 enum class Kernel : std::int8_t { plain = -1, portable, avx2, avx512 };
@@ -114,4 +114,4 @@ namespace CANON_KERNEL {
 inline constexpr bool kShortcuts = Kernel::CANON_KERNEL != Kernel::plain;
 }
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

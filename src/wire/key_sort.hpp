@@ -7,7 +7,7 @@
 #include "wire/item.hpp"
 #include "wire/scratch.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 struct SortedKey {
   std::uint64_t word;  // some bytes of the key, as a number that orders like them
@@ -34,4 +34,4 @@ struct Sorted {
 // The result lies in `memory`. The time is linear in the bytes that tell the keys apart.
 CANON_IN_EACH_KERNEL(Sorted sort_keys(std::span<const Member> members, SortMemory& memory))
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

@@ -7,7 +7,7 @@
 #include "wire/key_sort.hpp"
 #include "wire/rearrangements.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 // Real data has many maps with the same keys in the same order, so the order that sorted one is
 // remembered under a hash of its keys. It is only ever a guess, which the keys themselves confirm:
@@ -48,4 +48,4 @@ CANON_INLINE bool heads_ascend(std::span<const Member> members) {
 CANON_IN_EACH_KERNEL(bool order_map(std::span<const Member> members, const std::uint8_t* written,
                                     OrderMemory& memory))
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

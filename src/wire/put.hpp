@@ -6,7 +6,7 @@
 #include "wire/utf8.hpp"
 #include "wire/varint.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 // Quicker than put_int for a small number.
 CANON_INLINE std::uint8_t* put_small_int(std::uint8_t* out, std::uint32_t value) {
@@ -35,7 +35,7 @@ CANON_INLINE std::uint8_t* put_length_before(std::uint8_t* place, std::uint8_t* 
   return end;
 }
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail
 
 CANON_KERNEL_BEGIN
 

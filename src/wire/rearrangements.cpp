@@ -5,7 +5,7 @@
 
 #include "wire/varint.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 void Rearrangements::clear() {
   changes_.clear();
@@ -81,4 +81,4 @@ void Rearrangements::apply(Bytes written, Sink sink, void* target) {
       {0, written.size()}, first);
 }
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

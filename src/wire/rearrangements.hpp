@@ -8,7 +8,7 @@
 #include <canon/types.hpp>
 #include <vector>
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 // Content up to this size is moved at once. So it holds no noted change, and may be moved again.
 inline constexpr std::size_t kLargestMove = std::size_t{16} << 10;
@@ -54,4 +54,4 @@ class Rearrangements {
   std::size_t growth_ = 0;
 };
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

@@ -8,7 +8,7 @@
 #include <functional>
 #include <memory>
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 // Unlike a vector it has no size and initializes nothing: its user keeps a pointer to the end of
 // what it has written, and pages that it never reaches cost no memory.
@@ -49,4 +49,4 @@ class Scratch {
 
 using ByteScratch = Scratch<std::uint8_t>;
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

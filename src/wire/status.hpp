@@ -6,7 +6,7 @@
 #include <new>
 #include <type_traits>
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 // The status's row of the table, as a phrase.
 const char* meaning(Status status) noexcept;
@@ -32,4 +32,4 @@ std::invoke_result_t<Job> guarded(Job job) noexcept {
   }
 }
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

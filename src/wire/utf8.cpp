@@ -1,6 +1,6 @@
 #include "wire/utf8.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 Character first_character(Bytes text) {
   const auto leading_ones = static_cast<std::size_t>(std::countl_one(text[0]));
@@ -28,4 +28,4 @@ const std::uint8_t* find_invalid_utf8(Bytes text) {
   return text.data();
 }
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

@@ -6,7 +6,7 @@
 #include <canon/detail/word.hpp>
 #include "wire/block.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 struct Character {
   char32_t code;
@@ -43,7 +43,7 @@ CANON_INLINE std::uint8_t* put_character(std::uint8_t* out, char32_t code) {
 // The verdict of find_invalid_utf8, a vector at a time. It may read up to `readable_end`.
 CANON_IN_EACH_KERNEL(bool is_utf8(Bytes text, const std::uint8_t* readable_end))
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail
 
 CANON_KERNEL_BEGIN
 

@@ -4,7 +4,7 @@
 
 #include "wire/block.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 namespace {
 
 // A set of nibbles, as bits.
@@ -51,7 +51,7 @@ constexpr NibbleTable kFirstLow = table_of(&Pairs::first_low);
 constexpr NibbleTable kSecondHigh = table_of(&Pairs::second_high);
 
 }  // namespace
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail
 
 CANON_KERNEL_BEGIN
 namespace {

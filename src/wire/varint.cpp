@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 Stop check_varint(const std::uint8_t* p, const std::uint8_t* end) {
   for (std::size_t size = 1;; ++size) {
@@ -26,4 +26,4 @@ std::uint8_t* widen_varint(std::uint8_t* place, std::uint64_t number, std::uint8
   return end + size - 1;
 }
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

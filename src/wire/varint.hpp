@@ -4,7 +4,7 @@
 #include <canon/detail/varint.hpp>
 #include "wire/status.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 // Why the varint at `p` is refused, and where; or where it ends.
 Stop check_varint(const std::uint8_t* p, const std::uint8_t* end);
@@ -53,4 +53,4 @@ CANON_INLINE Varint read_mixed_varint(const std::uint8_t* p, const std::uint8_t*
 // there, moving the content up if it takes more. Returns the content's new end.
 std::uint8_t* widen_varint(std::uint8_t* place, std::uint64_t number, std::uint8_t* end);
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

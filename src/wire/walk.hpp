@@ -12,7 +12,7 @@
 #include "wire/utf8.hpp"
 #include "wire/varint.hpp"
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 // Bytes that have been walked before, or that the emitter made, need no second check.
 enum class Input : std::uint8_t { unchecked, checked };
@@ -32,7 +32,7 @@ struct Visitor {
   static bool close(At /*after*/, Kind /*kind*/) { return true; }
 };
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail
 
 CANON_KERNEL_BEGIN
 

@@ -3,7 +3,7 @@
 
 #include <canon/view.hpp>
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 // Programs are compiled against this layout.
 struct Piece {
@@ -67,4 +67,4 @@ class Cursor {
   Place p_;
 };
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail

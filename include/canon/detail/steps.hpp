@@ -8,7 +8,7 @@
 #include <array>
 #include <bit>
 
-namespace canon::detail {
+namespace canon::inline CANON_ABI::detail {
 
 template <class T>
 struct Codec;
@@ -108,4 +108,4 @@ class Steps {
   bool good_ = true;
 };
 
-}  // namespace canon::detail
+}  // namespace canon::inline CANON_ABI::detail
