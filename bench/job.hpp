@@ -92,6 +92,7 @@ Job decode(const Input& input);
 Job encode_decoded(const Input& input);
 Job encode_built(const Input& input);
 Job write(const Input& input);
+Job write_in_c(const Input& input);
 Job write_structs(const Input& input);
 Job read_structs(const Input& input);
 Job diff(const Input& input);

@@ -64,6 +64,7 @@ constexpr Operation kOperations[] = {
     {"encode-built", ours::encode_built, "msgpack pack of a tree", baseline::pack_tree},
     {"writer", ours::write, "msgpack packer calls", baseline::pack_calls, any_input,
      "msgpack pack of a tree", baseline::pack_tree},
+    {"writer-c", ours::write_in_c, "msgpack packer calls", baseline::pack_calls},
     {"structs", ours::write_structs, "msgpack pack of structs", baseline::pack_structs,
      holds_orders},
     {"decode-structs", ours::read_structs, "msgpack unpack to structs", baseline::unpack_structs,

@@ -98,6 +98,21 @@ void replay(const Call& call, canon_writer* writer) {
   }
 }
 
+void replay(const Call& call, canon::Writer& writer) {
+  switch (call.to) {
+    case Call::To::null: writer.null(); break;
+    case Call::To::boolean: writer.boolean(call.integer != 0); break;
+    case Call::To::integer: writer.integer(call.integer); break;
+    case Call::To::floating: writer.floating(call.floating); break;
+    case Call::To::string: writer.string({call.chars, call.size}); break;
+    case Call::To::key: writer.key({call.chars, call.size}); break;
+    case Call::To::begin_array: writer.begin_array(); break;
+    case Call::To::end_array: writer.end_array(); break;
+    case Call::To::begin_map: writer.begin_map(); break;
+    case Call::To::end_map: writer.end_map(); break;
+  }
+}
+
 // The document with its very last value changed, which is the farthest to look for.
 struct Edited {
   std::string bytes;
@@ -176,6 +191,16 @@ Job encode_built(const Input& input) {
 }
 
 Job write(const Input& input) {
+  auto step = [writer = canon::Writer(),
+               calls = calls_that_write(input)](std::size_t index) mutable {
+    writer.reset();
+    for (const Call& call : calls.documents[index]) replay(call, writer);
+    return canon::as_chars(writer.finish()->bytes());
+  };
+  return make_job(input, std::move(step), loose_value_of_bytes);
+}
+
+Job write_in_c(const Input& input) {
   const std::shared_ptr<canon_writer> owner(canon_writer_new(), canon_writer_free);
   auto step = [owner, calls = calls_that_write(input)](std::size_t index) {
     canon_writer* const writer = owner.get();
