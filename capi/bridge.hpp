@@ -7,20 +7,24 @@
 #include <canon/canon.hpp>
 #include <new>
 
+struct canon_paths {
+  canon::Paths paths;
+};
+
 struct canon_context {
   canon::Context context;
   canon::Explanation explanation;
   std::string message;
-  std::vector<std::string_view> paths;
+  std::vector<std::string> path_texts;  // what canon_without was last given
+  canon::Paths paths;                   // the same, compiled
+  std::vector<std::string_view> texts;
+  std::vector<canon::Bytes> documents;
   std::vector<std::string> change_texts;
   std::vector<canon_change> changes;
 };
 
 namespace canon::capi {
 
-// The layouts that programs are compiled against.
-static_assert(sizeof(canon_error) == 2 * sizeof(size_t) &&
-              sizeof(canon_view) == 3 * sizeof(size_t));
 static_assert(CANON_MAX_DEPTH == kMaxDepth);
 static_assert(CANON_MAP == static_cast<int>(Kind::map) &&
               CANON_TOKEN_END == static_cast<int>(Token::Role::end));

@@ -74,35 +74,69 @@ typedef struct {
 CANON_API canon_status canon_explain(canon_context* context, canon_error error, const void* input,
                                      size_t size, canon_explanation* out);
 
+/* What a refused input seems to be, or to need, so that a program can advise its own options. */
+typedef int32_t canon_hint;
+enum {
+  CANON_HINT_NONE,
+  CANON_HINT_JSON_LINES,     /* several values, where one was expected */
+  CANON_HINT_LONE_CR,        /* the same, with only a carriage return between them */
+  CANON_HINT_TEXT_NOT_BYTES, /* text, where bytes were expected */
+  CANON_HINT_BYTES_NOT_TEXT, /* the other way round */
+  CANON_HINT_COMPRESSED,     /* gzip or zstd */
+  CANON_HINT_ROUND_INTS      /* CANON_ROUND_INTS would accept the number */
+};
+CANON_API canon_status canon_explain_hint(canon_error error, const void* input, size_t size,
+                                          canon_hint* out);
+
 /* ---- Checking and converting ----------------------------------------------------------------- */
 
 enum {
-  CANON_PRETTY = 1,    /* indented text; not with CANON_JCS */
-  CANON_JCS = 2,       /* RFC 8785 in place of the normal form */
-  CANON_ROUND_INTS = 4 /* with CANON_JCS: round an integer that it would otherwise refuse */
+  /* The form: at most one. Text is then read by its rules for numbers, what it cannot hold is
+   * refused, and a hash is the SHA-256 of its text. With none, the hash is of the Canon bytes. */
+  CANON_JCS = 2,    /* RFC 8785 */
+  CANON_MATRIX = 8, /* the Matrix specification's canonical JSON */
+  CANON_TUF = 16,   /* OLPC Canonical JSON, as TUF and in-toto use it */
+
+  CANON_PRETTY = 1,        /* indented text; not with a form */
+  CANON_ROUND_INTS = 4,    /* with CANON_JCS: round an integer that it would otherwise refuse */
+  CANON_STRICT_JSON = 32,  /* refuse bytes values, h"..." in text */
+  CANON_EXACT_FLOATS = 64, /* refuse a decimal with digits that a double cannot hold */
+
+  /* Only in canon_options. */
+  CANON_FROM_BYTES = 128, /* the input is Canon bytes, which are checked, and not text */
+  CANON_TO_BYTES = 256    /* so is the output */
 };
 
 /* Accepts exactly one canonical value. Allocates nothing. */
 CANON_API canon_status canon_check(const void* data, size_t size, canon_error* error);
 
-/* Text to bytes. No flags. */
+/* Text to bytes; bytes, which it checks, to text; and text to text. */
 CANON_API canon_status canon_from_text(canon_context* context, const char* text, size_t size,
                                        uint32_t flags, canon_bytes* out, canon_error* error);
-
-/* Bytes, which it checks, to text. Flags: CANON_PRETTY, CANON_JCS, CANON_ROUND_INTS. */
 CANON_API canon_status canon_to_text(canon_context* context, const void* data, size_t size,
                                      uint32_t flags, canon_bytes* out, canon_error* error);
-
-/* Text to text. Flags: CANON_PRETTY, CANON_JCS, CANON_ROUND_INTS. */
 CANON_API canon_status canon_format(canon_context* context, const char* text, size_t size,
                                     uint32_t flags, canon_bytes* out, canon_error* error);
 
-/* The document less what `paths` name, such as "$.signature". A path that names nothing is
- * ignored, and indexes count in the original. For CANON_BAD_PATH, which "$" alone also gives, the
- * error's offset is the index of the path. */
-CANON_API canon_status canon_without(canon_context* context, const void* data, size_t size,
-                                     const char* const* paths, size_t path_count, canon_bytes* out,
+/* Compiled paths: see "Paths" below. */
+typedef struct canon_paths canon_paths;
+
+/* All zero, like a NULL pointer to it, asks for nothing. */
+typedef struct {
+  uint32_t flags;
+  uint32_t threads;           /* the most that the Canon hash of one large text may use */
+  const canon_paths* without; /* what these match is left out; may be NULL */
+} canon_options;
+
+/* Any of the conversions above, or bytes to bytes, with options. */
+CANON_API canon_status canon_convert(canon_context* context, const void* input, size_t size,
+                                     const canon_options* options, canon_bytes* out,
                                      canon_error* error);
+
+/* Accepts a text that canon_convert would give back byte for byte. For other good text it gives
+ * CANON_TEXT_NOT_IN_FORM, at the first byte that differs. */
+CANON_API canon_status canon_check_form(canon_context* context, const char* text, size_t size,
+                                        const canon_options* options, canon_error* error);
 
 /* Takes the next record off the front of `rest`, which holds JSON Lines. Blank lines are skipped,
  * and the record has no byte-order mark or line end. CANON_NOT_FOUND when none is left. */
@@ -114,15 +148,25 @@ CANON_API canon_status canon_next_line(canon_bytes* rest, canon_bytes* record);
 CANON_API canon_status canon_hash(const void* data, size_t size, uint8_t digest[32],
                                   canon_error* error);
 
-/* The Canon hash of the value that the text spells or, with CANON_JCS, the SHA-256 of its RFC 8785
- * form. Flags: CANON_JCS, CANON_ROUND_INTS. */
+/* The hash of the value that the text spells. */
 CANON_API canon_status canon_hash_text(canon_context* context, const char* text, size_t size,
                                        uint32_t flags, uint8_t digest[32], canon_error* error);
 
-/* The SHA-256 of the RFC 8785 form of bytes, which it checks. Flags: CANON_ROUND_INTS, and
- * CANON_JCS, which changes nothing. */
+/* The hash of bytes, which it checks, with CANON_JCS implied. */
 CANON_API canon_status canon_hash_jcs(canon_context* context, const void* data, size_t size,
                                       uint32_t flags, uint8_t digest[32], canon_error* error);
+
+/* Any of the hashes above, with options. */
+CANON_API canon_status canon_digest(canon_context* context, const void* input, size_t size,
+                                    const canon_options* options, uint8_t digest[32],
+                                    canon_error* error);
+
+/* The same for each of `count` inputs, at less cost than one by one: 32 bytes each, back to back.
+ * It stops at the first that is refused. `done`, which may be NULL, gets the number hashed, on
+ * failure too. */
+CANON_API canon_status canon_digest_many(canon_context* context, const canon_bytes* inputs,
+                                         size_t count, const canon_options* options,
+                                         uint8_t* digests, size_t* done, canon_error* error);
 
 /* The XXH3-128 of bytes, which it checks, most significant byte first. It is for tables, not for
  * signatures: collisions can be made on purpose. Allocates nothing. */
@@ -178,7 +222,8 @@ CANON_API canon_status canon_view_string(const canon_view* view, canon_bytes* ou
 CANON_API canon_status canon_view_count(const canon_view* view, size_t* out);
 
 /* Lookup: CANON_NOT_FOUND, CANON_WRONG_TYPE or CANON_BAD_PATH. Each steps over what lies before
- * the value, so use an iterator to see them all. A path is like `$.items[0]["any key"]`. */
+ * the value, so use an iterator to see them all. Of a path that can match several values,
+ * canon_view_path gives the first, and only then does it allocate. */
 CANON_API canon_status canon_view_key(const canon_view* map, const char* key, size_t size,
                                       canon_view* out);
 CANON_API canon_status canon_view_index(const canon_view* array, size_t index, canon_view* out);
@@ -215,6 +260,53 @@ typedef struct {
 CANON_API canon_status canon_visit(const void* data, size_t size,
                                    int (*visitor)(void* user, const canon_token* token), void* user,
                                    canon_error* error);
+
+/* ---- Paths ----------------------------------------------------------------------------------- */
+/* As in RFC 9535 (JSONPath), less its filters: $.items[0]["any key"], $.items[-1], $.items[1:5:2],
+ * $.items[*].id, $..id. Where several are given, the offset of CANON_BAD_PATH is the index of the
+ * path. */
+
+/* Accepts a well-formed path. For a refusal, canon_explain says what to write. */
+CANON_API canon_status canon_check_path(const char* path, size_t size, canon_error* error);
+
+/* Compiles any number of paths, so that a document is matched against them all in one pass. The
+ * set never changes, and any number of threads may use it. */
+CANON_API canon_status canon_paths_compile(const char* const* paths, size_t count,
+                                           canon_paths** out, canon_error* error);
+CANON_API void canon_paths_free(canon_paths* paths);
+
+/* What the paths match in a document, which it checks: for each path in turn, in the RFC's order.
+ * The array belongs to the context, and its views point into `data`. */
+CANON_API canon_status canon_select(canon_context* context, const void* data, size_t size,
+                                    const canon_paths* paths, const canon_view** matches,
+                                    size_t* count, canon_error* error);
+
+/* The document less what the paths match. A path that matches nothing is ignored, indexes count in
+ * the original, and "$" alone is CANON_BAD_PATH. */
+CANON_API canon_status canon_without(canon_context* context, const void* data, size_t size,
+                                     const char* const* paths, size_t path_count, canon_bytes* out,
+                                     canon_error* error);
+
+/* Follows paths through another language's objects, so that what they name need never be looked
+ * at. Ask about each child of the root, at depth 0, and after CANON_MATCH_INSIDE about that child's
+ * children, one deeper. It serves any number of trees in turn, and one thread at a time. */
+typedef struct canon_matcher canon_matcher;
+
+typedef int32_t canon_match;
+enum {
+  CANON_MATCH_NONE,   /* no path names the child or anything in it */
+  CANON_MATCH_INSIDE, /* a path may name something in it */
+  CANON_MATCH_NAMED
+};
+
+/* The matcher does not need `paths` afterwards. "$" alone is CANON_BAD_PATH. */
+CANON_API canon_status canon_matcher_start(const canon_paths* paths, canon_matcher** out,
+                                           canon_error* error);
+CANON_API void canon_matcher_free(canon_matcher* matcher);
+CANON_API canon_status canon_matcher_key(canon_matcher* matcher, size_t depth, const char* key,
+                                         size_t size, canon_match* out);
+CANON_API canon_status canon_matcher_index(canon_matcher* matcher, size_t depth, size_t index,
+                                           size_t count, canon_match* out);
 
 /* ---- Comparing ------------------------------------------------------------------------------- */
 /* Two values are equal exactly when their bytes are, so memcmp tests equality. */

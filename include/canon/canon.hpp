@@ -13,7 +13,10 @@
 #include <canon/diff.hpp>
 #include <canon/explain.hpp>
 #include <canon/hash.hpp>
+#include <canon/options.hpp>
+#include <canon/paths.hpp>
 #include <canon/result.hpp>
+#include <canon/split.hpp>
 #include <canon/types.hpp>
 #include <canon/value.hpp>
 #include <canon/view.hpp>

@@ -3,42 +3,62 @@
 #pragma once
 
 #include <canon/hash.hpp>
+#include <canon/options.hpp>
+#include <canon/split.hpp>
 
-#include <initializer_list>
+#include <functional>
 #include <string>
 
 namespace canon::inline CANON_ABI {
 
-enum class Layout : std::uint8_t { normal, pretty };
+// To Canon bytes. In another form, text is read by that form's rules for numbers, and what the form
+// cannot hold is refused.
+CANON_API Result<Buffer> from_text(std::string_view text, const Options& options = {}) noexcept;
+CANON_API Result<Buffer> from_bytes(Bytes bytes, const Options& options) noexcept;
 
-// RFC 8785 reads every number as a double, so two integers can share one form and one signature.
-// `exact` refuses an integer that the RFC would spell as another; `rounded` does as the RFC does.
-enum class Ints : std::uint8_t { exact, rounded };
-
-CANON_API Result<Buffer> from_text(std::string_view text) noexcept;
-CANON_API Result<std::string> to_text(Bytes bytes, Layout layout = Layout::normal) noexcept;
+// To text.
+CANON_API Result<std::string> to_text(Bytes bytes, const Options& options = {}) noexcept;
 CANON_API Result<std::string> format_text(std::string_view text,
-                                          Layout layout = Layout::normal) noexcept;
+                                          const Options& options = {}) noexcept;
 
-// The Canon hash of the value that the text spells.
-CANON_API Result<Digest> hash_text(std::string_view text) noexcept;
+// To a hash.
+CANON_API Result<Digest> hash_text(std::string_view text, const Options& options = {}) noexcept;
+CANON_API Result<Digest> hash(Bytes bytes, const Options& options) noexcept;
 
-// RFC 8785 (JCS) of bytes or of text, and its SHA-256.
-CANON_API Result<std::string> jcs(Bytes bytes, Ints ints = Ints::exact) noexcept;
-CANON_API Result<std::string> jcs_text(std::string_view text, Ints ints = Ints::exact) noexcept;
-CANON_API Result<Digest> hash_jcs(Bytes bytes, Ints ints = Ints::exact) noexcept;
-CANON_API Result<Digest> hash_jcs_text(std::string_view text, Ints ints = Ints::exact) noexcept;
+// Accepts a text that format_text() would give back byte for byte. For other good text it gives
+// Status::text_not_in_form, at the first byte that differs.
+CANON_API Result<void> check_form(std::string_view text, const Options& options = {}) noexcept;
 
-// The value less what `paths` name, such as "$.signature". A path that names nothing is ignored,
-// and indexes count in the original. For Status::bad_path, which "$" alone also gives, the error's
-// offset is the index of the path.
-CANON_API Result<Buffer> without(View value, std::span<const std::string_view> paths) noexcept;
-inline Result<Buffer> without(View value, std::initializer_list<std::string_view> paths) noexcept {
-  return without(value, std::span(paths));
+// Short ways to ask for a layout, and for RFC 8785.
+inline Result<std::string> to_text(Bytes bytes, Layout layout) noexcept {
+  return to_text(bytes, {.layout = layout});
+}
+inline Result<std::string> format_text(std::string_view text, Layout layout) noexcept {
+  return format_text(text, {.layout = layout});
+}
+inline Result<std::string> jcs(Bytes bytes, Ints ints = Ints::exact) noexcept {
+  return to_text(bytes, {.form = Form::jcs, .ints = ints});
+}
+inline Result<std::string> jcs_text(std::string_view text, Ints ints = Ints::exact) noexcept {
+  return format_text(text, {.form = Form::jcs, .ints = ints});
+}
+inline Result<Digest> hash_jcs(Bytes bytes, Ints ints = Ints::exact) noexcept {
+  return hash(bytes, {.form = Form::jcs, .ints = ints});
+}
+inline Result<Digest> hash_jcs_text(std::string_view text, Ints ints = Ints::exact) noexcept {
+  return hash_text(text, {.form = Form::jcs, .ints = ints});
 }
 
-// Takes the next record off the front of `rest`, which holds JSON Lines. A record ends at a line
-// feed. Blank lines are skipped, and the record has no byte-order mark or line end.
-CANON_API std::optional<std::string_view> next_line(std::string_view& rest) noexcept;
+// Reads from `offset` into `buffer`, as pread does, and returns how much: 0 only at the end.
+using ReadAt = std::function<std::size_t(std::uint64_t offset, std::span<char> buffer)>;
+
+// The Canon hash of a text that need not fit in memory, with the errors of hash_text(). Large
+// arrays are read twice, in pieces, and never held whole; a large string, or a large map of small
+// values, is. `read` may be called by `options.threads` threads at once. What it throws is passed
+// on, and so is std::bad_alloc. Another form, or paths to leave out, are Status::bad_argument.
+CANON_API Result<Digest> hash_text(const ReadAt& read, const Options& options = {});
+
+// The numbers of a good text that Floats::exact would refuse, as parts of it.
+CANON_API Result<std::vector<std::string_view>> inexact_floats(std::string_view text) noexcept;
 
 }  // namespace canon::inline CANON_ABI

@@ -9,6 +9,17 @@
 
 namespace canon::inline CANON_ABI {
 
+// What a refused input seems to be, or to need, so that a program can advise its own options.
+enum class Hint : std::uint8_t {
+  none,
+  json_lines,      // several values, where one was expected
+  lone_cr,         // the same, with only a carriage return between them
+  text_not_bytes,  // text, where bytes were expected
+  bytes_not_text,  // the other way round
+  compressed,      // gzip or zstd
+  round_ints       // Ints::rounded would accept the number
+};
+
 // The strings are UTF-8 and free of control characters, and long keys in them are cut short.
 struct Explanation {
   Error error;
@@ -17,6 +28,7 @@ struct Explanation {
   std::size_t line = 0;    // from 1; 0 unless the input is text
   std::size_t column = 0;  // from 1, in characters; 0 unless the input is text
   bool has_offset = true;  // false where there was no input, as for a Writer
+  Hint hint = Hint::none;
 
   // "text at byte 5: trailing comma before ']' (at $.items)"
   [[nodiscard]] CANON_API std::string message() const;

@@ -18,10 +18,18 @@ inline std::string hex(Bytes bytes) {
   return digits;
 }
 
+// Fills `out` from exactly twice as many hex digits, of either case. Status::out_of_range for
+// another number of characters, and text_hex at one that is no digit.
+CANON_API Result<void> read_hex(std::string_view digits, std::span<std::uint8_t> out) noexcept;
+
 template <std::size_t Size>
 struct Checksum {
   std::array<std::uint8_t, Size> bytes;
 
+  static Result<Checksum> from_hex(std::string_view digits) noexcept {
+    Checksum sum;
+    return read_hex(digits, sum.bytes).transform([&] { return sum; });
+  }
   [[nodiscard]] std::string hex() const { return canon::hex(bytes); }
   friend auto operator<=>(const Checksum&, const Checksum&) = default;
 };
@@ -48,6 +56,10 @@ class CANON_API Hasher {
 
   // Of all that has been added. More may be added afterwards.
   [[nodiscard]] Digest digest() const noexcept;
+
+  // The SHA-256 of each message, several at a time where the CPU can. `digests` must have room for
+  // them all.
+  static void of_each(std::span<const Bytes> messages, std::span<Digest> digests) noexcept;
 
  private:
   alignas(8) std::array<std::uint8_t, 112> state_;

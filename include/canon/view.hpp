@@ -1,11 +1,13 @@
-// Reading canonical bytes where they lie. Nothing here allocates or copies.
+// Reading canonical bytes where they lie. Nothing here copies them.
 #pragma once
 
+#include <canon/detail/lease.hpp>
 #include <canon/result.hpp>
 #include <canon/types.hpp>
 
 #include <algorithm>
 #include <iterator>
+#include <optional>
 #include <type_traits>
 
 namespace canon::inline CANON_ABI {
@@ -41,7 +43,8 @@ class CANON_API View {
   Result<Children<Entry>> entries() const noexcept;  // in key order
 
   // Status::not_found, wrong_type or bad_path. Each steps over what lies before the value, so use
-  // items() or entries() to see them all. A path is like `$.items[0]["any key"]`.
+  // items() or entries() to see them all. A path is as in <canon/paths.hpp>. Of one that can match
+  // several values this gives the first, and only then does it allocate.
   Lookup operator[](std::string_view key) const noexcept;
   Lookup operator[](std::size_t index) const noexcept;
   Lookup at_path(std::string_view path) const noexcept;
@@ -128,11 +131,24 @@ class Children {
   detail::Position first_;
 };
 
+// A Result that points into memory. If that is a Context's, it stays as it is while the result or a
+// copy lives.
+template <class T>
+class [[nodiscard]] Borrowed : public Result<T> {
+ public:
+  using Result<T>::Result;
+  Borrowed(const Result<T>& result, detail::Lease lease) noexcept
+      : Result<T>(result), lease_(std::move(lease)) {}
+
+ protected:
+  detail::Lease lease_;
+};
+
 // A Result<View> that can be read like a View and hands its error on, so that
 // `doc["items"][0]["name"].as_string()` needs one test.
-class [[nodiscard]] Lookup : public Result<View> {
+class [[nodiscard]] Lookup : public Borrowed<View> {
  public:
-  using Result::Result;
+  using Borrowed::Borrowed;
 
   Result<bool> as_bool() const noexcept { return then(&View::as_bool); }
   Result<std::int64_t> as_int() const noexcept { return then(&View::as_int); }
@@ -143,13 +159,19 @@ class [[nodiscard]] Lookup : public Result<View> {
   Result<Children<View>> items() const noexcept { return then(&View::items); }
   Result<Children<Entry>> entries() const noexcept { return then(&View::entries); }
 
-  Lookup operator[](std::string_view key) const noexcept { return *this ? value()[key] : *this; }
-  Lookup operator[](std::size_t index) const noexcept { return *this ? value()[index] : *this; }
+  Lookup operator[](std::string_view key) const noexcept {
+    return *this ? part(value()[key]) : *this;
+  }
+  Lookup operator[](std::size_t index) const noexcept {
+    return *this ? part(value()[index]) : *this;
+  }
   Lookup at_path(std::string_view path) const noexcept {
-    return *this ? value().at_path(path) : *this;
+    return *this ? part(value().at_path(path)) : *this;
   }
 
  private:
+  Lookup part(const Result<View>& found) const noexcept { return {found, lease_}; }
+
   template <class T>
   Result<T> then(Result<T> (View::*read)() const noexcept) const noexcept {
     if (!*this) return error();
@@ -168,8 +190,5 @@ Lookup view(const Buffer&& temporary) = delete;
 // on. After Status::unexpected_end or length_too_large, more input may complete the value.
 CANON_API Lookup view_front(Bytes bytes) noexcept;
 Lookup view_front(const Buffer&& temporary) = delete;
-
-// Accepts a well-formed path, whether or not any document has it.
-CANON_API Result<void> check_path(std::string_view path) noexcept;
 
 }  // namespace canon::inline CANON_ABI

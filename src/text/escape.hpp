@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <canon/options.hpp>
 
 #include "wire/status.hpp"
 #include "wire/utf8.hpp"
@@ -76,11 +77,8 @@ CANON_INLINE Status unescape(const std::uint8_t*& p, const std::uint8_t* end, st
   return Status::ok;
 }
 
-// The two forms of text that libcanon writes, which differ in small ways.
-enum class Dialect : std::uint8_t { canon, jcs };
-
-// Writes the escape for a quote, a backslash or a control character.
-CANON_INLINE std::uint8_t* put_escape(std::uint8_t* out, std::uint8_t byte, Dialect dialect) {
+// Writes a quote, a backslash or a control character as the form has it in a string.
+CANON_INLINE std::uint8_t* put_escape(std::uint8_t* out, std::uint8_t byte, Form form) {
   static constexpr auto kLetter = [] {
     std::array<std::uint8_t, 128> letters{};
     for (std::uint8_t letter = 1; letter < 128; ++letter) {
@@ -88,8 +86,12 @@ CANON_INLINE std::uint8_t* put_escape(std::uint8_t* out, std::uint8_t byte, Dial
     }
     return letters;
   }();
+  if (form == Form::tuf && byte < ' ') {
+    *out = byte;
+    return out + 1;
+  }
   const std::uint8_t letter = kLetter[byte];
-  if (letter == 0 || (dialect == Dialect::canon && (letter == 'b' || letter == 'f'))) {
+  if (letter == 0 || (form == Form::canon && (letter == 'b' || letter == 'f'))) {
     return put_hex(std::copy_n("\\u00", 4, out), {&byte, 1});
   }
   out[0] = '\\';

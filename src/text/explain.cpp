@@ -1,9 +1,10 @@
 // Explanations of everything but text, and their messages.
 #include <algorithm>
 #include <canon/explain.hpp>
-#include <cstdio>
+#include <canon/hash.hpp>
 
 #include "text/escape.hpp"
+#include "text/explain_path.hpp"
 #include "text/explain_text.hpp"
 #include "text/path.hpp"
 #include "wire/item.hpp"
@@ -78,17 +79,21 @@ Explanation explain_bytes(Error error, Bytes bytes) {
     path.add_key(read_key(stop.at).content());
   }
 
-  std::string cause = meaning(error.status);
+  Explanation explanation{error, meaning(error.status), path.text()};
   const bool at_start = error.offset <= 1 && stop.status == error.status;
-  if (bytes.empty() && at_start) {
-    cause = "the input is empty";
+  if (error.status == Status::jcs_inexact_int) {
+    explanation.hint = Hint::round_ints;
+  } else if (at_start && bytes.empty()) {
+    explanation.cause = "the input is empty";
+  } else if (at_start && !compression(as_chars(bytes)).empty()) {
+    explanation.cause = "the input is compressed with " + std::string(compression(as_chars(bytes)));
+    explanation.hint = Hint::compressed;
   } else if (at_start &&
              (looks_like_text(as_chars(bytes)) || !foreign_encoding(as_chars(bytes)).empty())) {
-    cause =
-        "the input looks like text, not Canon bytes; bxm-canon reads text with encode, fmt or "
-        "--text";
+    explanation.cause = "the input looks like text, not Canon bytes";
+    explanation.hint = Hint::text_not_bytes;
   }
-  return {error, cause, path.text()};
+  return explanation;
 }
 
 // Controls, line separators, and the marks that change the direction of what follows.
@@ -106,7 +111,8 @@ Explanation explain(Error error, Bytes input) {
   const bool in_bytes = (error.status > Status::ok && error.status <= Status::unknown_field) ||
                         error.status == Status::unknown_name;
   if (in_bytes) return detail::explain_bytes(error, input);
-  return {error, detail::meaning(error.status), {}, 0, 0, error.status == Status::bad_path};
+  if (error.status == Status::bad_path) return {error, detail::bad_path_cause(as_chars(input)), {}};
+  return {error, detail::meaning(error.status), {}, 0, 0, false};
 }
 
 std::string Explanation::message() const {
@@ -121,16 +127,18 @@ std::string printable(std::string_view text) {
   std::string shown;
   while (!text.empty()) {
     const auto [code, size] = detail::first_character(as_bytes(text));
-    std::array<char, 12> escape{};
+    const std::array<std::uint8_t, 2> unit{static_cast<std::uint8_t>(code >> 8),
+                                           static_cast<std::uint8_t>(code)};
     if (size == 0) {
-      std::snprintf(escape.data(), escape.size(), "\\x%02x", as_bytes(text)[0]);
+      shown += "\\x" + hex(as_bytes(text).first(1));
     } else if (code < ' ') {
-      detail::put_escape(reinterpret_cast<std::uint8_t*>(escape.data()), as_bytes(text)[0],
-                         detail::Dialect::canon);
+      std::array<std::uint8_t, detail::kUnitEscapeSize> escape{};
+      shown += as_chars({escape.data(), detail::put_escape(escape.data(), unit[1], Form::canon)});
     } else if (detail::disturbs_display(code)) {
-      std::snprintf(escape.data(), escape.size(), "\\u%04x", unsigned{code});
+      shown += "\\u" + hex(unit);
+    } else {
+      shown += text.substr(0, size);
     }
-    shown += escape[0] != '\0' ? std::string_view(escape.data()) : text.substr(0, size);
     text.remove_prefix(std::max<std::size_t>(size, 1));
   }
   return shown;

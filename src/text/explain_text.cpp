@@ -73,7 +73,17 @@ class Diagnosis {
     return path.text();
   }
 
+  [[nodiscard]] Hint hint() const {
+    if (status_ == Status::text_jcs_inexact_int) return Hint::round_ints;
+    if (!compression(text_).empty()) return Hint::compressed;
+    if (!foreign_encoding(text_).empty()) return Hint::none;
+    if (!text_.empty() && as_bytes(text_)[0] < kGrammar.size()) return Hint::bytes_not_text;
+    if (gap_before_another_value().contains('\n')) return Hint::json_lines;
+    return gap_before_another_value().contains('\r') ? Hint::lone_cr : Hint::none;
+  }
+
   [[nodiscard]] std::string cause() const {
+    if (status_ == Status::text_not_in_form) return meaning(status_);
     if (std::string whole = wrong_sort_of_file(); !whole.empty()) return whole;
     if (rest_.empty()) return ended_early();
     switch (status_) {
@@ -96,10 +106,9 @@ class Diagnosis {
     if (const std::string_view encoding = foreign_encoding(text_); !encoding.empty()) {
       return "the text is " + std::string(encoding) + "; save it as UTF-8";
     }
-    if (text_.starts_with("\x1f\x8b")) return "the input is compressed with gzip";
-    if (!text_.empty() && as_bytes(text_)[0] < kGrammar.size()) {
-      return "the input looks like Canon bytes, not text";
-    }
+    if (hint() == Hint::compressed)
+      return "the input is compressed with " + std::string(compression(text_));
+    if (hint() == Hint::bytes_not_text) return "the input looks like Canon bytes, not text";
     return {};
   }
 
@@ -143,8 +152,7 @@ class Diagnosis {
   [[nodiscard]] std::string never_json() const {
     if (first_character(as_bytes(rest_)).size == 0) return not_utf8();
     if (starts_with_any(rest_, {"//", "/*", "#"})) return "JSON has no comments";
-    const bool prose_then_fence =
-        place_.levels.empty() && rest_.find("\n```") != std::string_view::npos;
+    const bool prose_then_fence = place_.levels.empty() && rest_.contains("\n```");
     if (starts_with_any(rest_, {"```", "~~~"}) || prose_then_fence) {
       return "the text is inside a Markdown code fence; keep only the JSON";
     }
@@ -159,16 +167,20 @@ class Diagnosis {
     return {};
   }
 
-  [[nodiscard]] std::string after_the_value() const {
-    const std::string_view gap = before_.substr(before_.find_last_not_of(kSpace) + 1);
+  // The white space between the whole value and what looks like a second one.
+  [[nodiscard]] std::string_view gap_before_another_value() const {
     const bool value_follows =
-        starts_with_any(rest_, {"{", "[", "\"", "-", "true", "false", "null", "h\""}) ||
-        is_digit(rest_[0]);
-    if (value_follows && gap.find('\n') != std::string_view::npos) {
-      return "several values, one a line; bxm-canon reads JSON Lines with --lines";
-    }
-    if (value_follows && gap.find('\r') != std::string_view::npos) {
-      return "several values with a lone carriage return (CR) between them; for --lines, end each "
+        status_ == Status::text_trailing && !rest_.empty() &&
+        (starts_with_any(rest_, {"{", "[", "\"", "-", "true", "false", "null", "h\""}) ||
+         is_digit(rest_[0]));
+    return value_follows ? before_.substr(before_.find_last_not_of(kSpace) + 1) : "";
+  }
+
+  [[nodiscard]] std::string after_the_value() const {
+    if (hint() == Hint::json_lines) return "several values, one a line, as in JSON Lines";
+    if (hint() == Hint::lone_cr) {
+      return "several values with a lone carriage return (CR) between them; in JSON Lines, end "
+             "each "
              "record with LF or CRLF";
     }
     if (rest_.starts_with(',')) return "trailing comma after the value";
@@ -227,10 +239,15 @@ std::string_view foreign_encoding(std::string_view file) {
   return low == 0 && high >= '\t' && high < 0x80 ? "UTF-16" : "";
 }
 
+std::string_view compression(std::string_view file) {
+  return file.starts_with("\x1f\x8b") ? "gzip" : file.starts_with("\x28\xb5\x2f\xfd") ? "zstd" : "";
+}
+
 Explanation explain_text(Error error, std::string_view text) {
   const Diagnosis diagnosis(error, text);
-  return {error, diagnosis.cause(), diagnosis.path(), diagnosis.place().line,
-          diagnosis.place().column};
+  return {
+      error, diagnosis.cause(), diagnosis.path(), diagnosis.place().line, diagnosis.place().column,
+      true,  diagnosis.hint()};
 }
 
 }  // namespace canon::inline CANON_ABI::detail

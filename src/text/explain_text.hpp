@@ -11,4 +11,7 @@ Explanation explain_text(Error error, std::string_view text);
 // "UTF-16" and the like, if that is what a file starts as; otherwise empty.
 std::string_view foreign_encoding(std::string_view file);
 
+// "gzip" or "zstd", if that is what a file starts as; otherwise empty.
+std::string_view compression(std::string_view file);
+
 }  // namespace canon::inline CANON_ABI::detail

@@ -31,7 +31,7 @@ inline void unrank(std::span<std::uint8_t> key) {
 class JcsOrder {
  public:
   // Checked bytes with their keys ranked and sorted anew. They are not canonical, and fit only for
-  // print_jcs. Throws std::bad_alloc.
+  // print_form. Throws std::bad_alloc.
   Bytes reorder(Bytes checked);
 
  private:

@@ -1,9 +1,8 @@
 // A shortcut for ordinary numbers. It accepts or declines; read_any_number does all the rest.
 #pragma once
 
-#include <fast_float/fast_float.h>
-
 #include "text/number_writer.hpp"
+#include "text/powers_of_ten.hpp"
 #include "text/string_reader.hpp"
 
 CANON_KERNEL_BEGIN
@@ -13,18 +12,26 @@ inline constexpr std::size_t kMostDigits = 19;  // that always fit in a word
 // Up to this many digits are a double exactly, as is a power of ten with as many zeros.
 inline constexpr std::size_t kMostExactDigits = 15;
 
-// What the shortcut may take in one text.
-struct NumberLimits {
-  std::uint64_t largest_int;
-  std::size_t most_digits_to_divide;  // none, unless division rounds to nearest
-};
-
 // Whether the caller's program has left the rounding mode as it starts. Quicker than fegetround.
 CANON_INLINE bool rounds_to_nearest() {
   static const volatile float kTiny = std::numeric_limits<float>::min();
   const float tiny = kTiny;
   return 1 + tiny == 1 - tiny;
 }
+
+// What the shortcut may take in one text.
+struct NumberLimits {
+  CANON_INLINE explicit NumberLimits(NumberRules rules)
+      : largest_int(rules.largest_plain_int()),
+        most_digits_to_divide(rules.has_floats() && rounds_to_nearest() ? kMostExactDigits : 0),
+        takes_floats(rules.has_floats()),
+        floats(rules.floats) {}
+
+  std::uint64_t largest_int;
+  std::size_t most_digits_to_divide;
+  bool takes_floats;
+  Floats floats;
+};
 
 // The value of one to four digits.
 CANON_INLINE std::uint32_t four_digits(const std::uint8_t* p, std::size_t count) {
@@ -139,21 +146,33 @@ inline constexpr auto kExactPowersOfTen = [] {
   return powers;
 }();
 
+CANON_INLINE std::uint64_t high_product(std::uint64_t a, std::uint64_t b) {
+  __extension__ using Product = unsigned __int128;
+  return static_cast<std::uint64_t>(Product{a} * b >> 64);
+}
+
 // The double nearest to `digits` times ten to the `exponent`, by the first step of Eisel and
-// Lemire's method on fast_float's table. It declines zero, the ends of the range, and near ties.
-CANON_INLINE bool round_product(std::uint64_t digits, std::int64_t exponent, std::uint64_t& bits) {
-  using Table = fast_float::powers;
-  if (digits == 0 || exponent < -307 || exponent > 289) return false;
+// Lemire's method. It declines zero, the ends of the range, near ties, and what `floats` may
+// refuse.
+CANON_INLINE bool round_product(std::uint64_t digits, int exponent, Floats floats,
+                                std::uint64_t& bits) {
+  if (digits == 0 || exponent < kLeastPower || exponent > kGreatestPower) return false;
   const int zeros = std::countl_zero(digits);
-  const std::uint64_t power =
-      Table::power_of_five_128[2 * (exponent - Table::smallest_power_of_five)];
-  std::uint64_t product = fast_float::full_multiplication(digits << zeros, power).high;
+  std::uint64_t product =
+      high_product(digits << zeros, kLeadingBitsOfPower[exponent - kLeastPower]);
   const std::uint64_t top = product >> 63;
   product <<= 1 - top;
   // The true product is less than 4 above this one, which matters only beside half of the 11 bits
   // that are rounded away.
-  if ((product & 0x7ff) - 0x3fc <= 4) return false;
-  const int twos = fast_float::detail::power(static_cast<std::int32_t>(exponent)) - zeros;
+  const std::uint64_t rest = product & 0x7ff;
+  if (rest - 0x3fc <= 4) return false;
+  if (floats == Floats::exact) [[unlikely]] {
+    // The double prints as these digits if it is within half of the last one's unit.
+    const std::uint64_t twice_distance = 2 * std::min(rest + 4, 0x800 - rest) + 8;
+    if (high_product(twice_distance, digits) != 0 || twice_distance * digits > product)
+      return false;
+  }
+  const int twos = binary_exponent_of_power(exponent) + 63 - zeros;
   // The leading bit, and any carry from rounding, add to the exponent.
   bits = ((1022 + top + twos) << 52) + (((product >> 10) + 1) >> 1);
   return true;
@@ -201,20 +220,22 @@ CANON_INLINE PlainNumber read_plain_float(Mantissa mantissa, std::size_t sign, s
     bits =
         std::bit_cast<std::uint64_t>(mantissa.exact_value() / kExactPowersOfTen[mantissa.places]);
   } else {
+    if (!limits.takes_floats) [[unlikely]]
+      return {};
     if (digits > kMostDigits) [[unlikely]] {
       if (*mantissa.p != '0') return {};
     }
-    auto exponent = -static_cast<std::int64_t>(mantissa.places);
+    int exponent = -static_cast<int>(mantissa.places);
     if (is_exponent_mark(p[size])) [[unlikely]] {
       const bool down = p[size + 1] == '-';
       const std::size_t first = size + (down || p[size + 1] == '+' ? 2 : 1);
       const std::size_t count = first_bit(marks >> first);
       if (count - 1 >= 4) return {};
-      const std::int64_t power = four_digits(p + first, count);
+      const auto power = static_cast<int>(four_digits(p + first, count));
       exponent += down ? -power : power;
       size = first + count;
     }
-    if (!round_product(mantissa.value(), exponent, bits)) [[unlikely]]
+    if (!round_product(mantissa.value(), exponent, limits.floats, bits)) [[unlikely]]
       return {};
   }
   if (bits < sign) [[unlikely]]

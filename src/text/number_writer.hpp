@@ -8,6 +8,7 @@
 
 #include <canon/detail/grammar.hpp>
 #include "text/escape.hpp"
+#include "text/numbers.hpp"
 
 namespace canon::inline CANON_ABI::detail {
 
@@ -16,11 +17,6 @@ inline constexpr auto kPowersOfTen = [] {
   for (std::size_t i = 1; i < powers.size(); ++i) powers[i] = powers[i - 1] * 10;
   return powers;
 }();
-
-CANON_INLINE std::uint64_t magnitude(std::int64_t value) {
-  const auto bits = static_cast<std::uint64_t>(value);
-  return value < 0 ? 0 - bits : bits;
-}
 
 // The eight digits of a number below 10^8, one a byte, the first lowest.
 CANON_INLINE std::uint64_t eight_digits(std::uint64_t number) {
@@ -91,11 +87,11 @@ class Decimal {
   static constexpr int kDigits = 17;
 
   // Of any float but zero.
-  template <Dialect Of>
+  template <Form Of>
   CANON_INLINE static Decimal of(std::uint64_t bits) {
     namespace policy = jkj::dragonbox::policy;
     constexpr auto kTies = [] {
-      if constexpr (Of == Dialect::canon) {
+      if constexpr (Of == Form::canon) {
         return policy::binary_to_decimal_rounding::away_from_zero;
       } else {
         return policy::binary_to_decimal_rounding::to_even;
@@ -155,9 +151,9 @@ class Decimal {
   int whole_;
 };
 
-template <Dialect Of>
+template <Form Of>
 CANON_INLINE std::uint8_t* put_float_text(std::uint8_t* out, std::uint64_t bits) {
-  constexpr bool kCanon = Of == Dialect::canon;
+  constexpr bool kCanon = Of == Form::canon;
   // How far left and right of the first digit the point may be in a plain decimal.
   constexpr int kMostZeros = kCanon ? 3 : 5;
   constexpr int kMostWhole = kCanon ? 16 : 21;

@@ -7,8 +7,21 @@
 
 namespace canon::inline CANON_ABI::detail {
 
+struct ParseRules {
+  NumberRules numbers{};
+  bool strict_json = false;                     // h"…" is refused in Form::canon too
+  bool raw_controls = false;                    // strings may hold them, as TUF's own output does
+  bool defers_refusals = false;                 // see can_be_deferred
+  std::span<const std::string> dropped_keys{};  // of the outermost map
+};
+
+struct Parsed {
+  Error error;
+  bool has_deferred_refusals = false;
+};
+
 // Leaves the document in `pending`, written in `buffer`. Throws std::bad_alloc.
-CANON_IN_EACH_KERNEL(Error parse(Bytes text, Reading reading, KeyPredictor& predictor,
-                                 PendingOutput& pending, ByteScratch& buffer))
+CANON_IN_EACH_KERNEL(Parsed parse(Bytes text, const ParseRules& rules, KeyPredictor& predictor,
+                                  PendingOutput& pending, ByteScratch& buffer))
 
 }  // namespace canon::inline CANON_ABI::detail

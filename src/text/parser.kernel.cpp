@@ -1,6 +1,5 @@
 #include "text/parser.hpp"
 
-#include <limits>
 #include <utility>
 
 #include "text/number_reader.hpp"
@@ -28,16 +27,6 @@ namespace {
   return {p, nullptr};
 }
 
-[[gnu::noinline]] Progress read_other_number(const std::uint8_t* p, const std::uint8_t* end,
-                                             std::uint8_t* out, Reading reading, Status& fault) {
-  const Number number = read_any_number(p, end, reading);
-  fault = number.stop.status;
-  if (number.stop.failed()) return {number.stop.at, nullptr};
-  return {number.stop.at, number.kind == Kind::integer
-                              ? put_int(out, static_cast<std::int64_t>(number.bits))
-                              : put_float(out, number.bits)};
-}
-
 // Skips any white space, and makes it the next `guess`.
 [[gnu::noinline]] std::size_t skip_space(Window& window, std::size_t place, PredictedText& guess) {
   place = window.ensure(place);
@@ -62,18 +51,49 @@ CANON_INLINE void copy_64(std::uint8_t* out, const std::uint8_t* from) {
 
 // What the parser keeps in memory, so that the rest fits in registers.
 struct ParseState {
-  CANON_INLINE ParseState(Bytes text, Reading rules)
+  CANON_INLINE ParseState(Bytes text, const ParseRules& given)
       : window(text),
-        reading(rules),
-        limits{rules == Reading::canon ? std::numeric_limits<std::int64_t>::max() : kLargestSafeInt,
-               rounds_to_nearest() ? kMostExactDigits : 0} {}
+        rules(given),
+        limits(given.numbers),
+        dropping_depth(given.dropped_keys.empty() ? 0 : 1) {}
 
   Window window;
-  Reading reading;
+  const ParseRules& rules;
   NumberLimits limits;
+  std::size_t dropping_depth;            // of the map that loses keys; 0 if none does
   const std::uint8_t* repeat = nullptr;  // the parser fails at the key that it would write here
   Status fault = Status::ok;
+  bool has_deferred_refusals = false;
 };
+
+[[gnu::noinline]] Progress read_other_number(ParseState& state, std::size_t place,
+                                             std::uint8_t* out) {
+  const std::uint8_t* const p = state.window.in_text(place);
+  const Number number = read_any_number(p, state.window.end(), state.rules.numbers);
+  if (number.kind == Kind::integer)
+    return {number.end, put_int(out, static_cast<std::int64_t>(number.bits))};
+  if (number.kind == Kind::floating) return {number.end, put_float(out, number.bits)};
+  if (state.rules.defers_refusals && can_be_deferred(number.status, state.rules.numbers)) {
+    state.has_deferred_refusals = true;
+    return {number.end,
+            put_float(out, deferred_refusal({number.status, state.window.offset(place)}))};
+  }
+  state.fault = number.status;
+  return {number.status == Status::text_number ? number.end : p, nullptr};
+}
+
+// A key that is repeated stays, to be refused when the map is closed.
+[[gnu::noinline]] Emitter drop_keys(Emitter emitter, std::span<const std::string> keys) {
+  for (const std::string& key : keys) {
+    const auto has_key = [&key](const Member& member) { return as_chars(member.key()) == key; };
+    const std::span<const Member> members = emitter.members();
+    const auto found = std::ranges::find_if(members, has_key);
+    if (found != members.end() && std::none_of(found + 1, members.end(), has_key)) {
+      emitter.remove_member(static_cast<std::size_t>(found - members.begin()));
+    }
+  }
+  return emitter;
+}
 
 enum class Stage : std::uint8_t {
   value_expected,
@@ -213,7 +233,9 @@ class Parser {
       copy_64(out + 1 + 64, window_.at(content + 64));
     }
     if (!kShortcuts || *window_.at(content + size) != '"') [[unlikely]] {
-      return advance(read_any_string(in_text() + 1, window_.end(), out, state_.fault));
+      const auto read =
+          !kPredicts && state_.rules.raw_controls ? read_any_string<true> : read_any_string<false>;
+      return advance(read(in_text() + 1, window_.end(), out, state_.fault));
     }
     *out = static_cast<std::uint8_t>(size);
     return advance(size + 2, out + size + 1);
@@ -225,13 +247,14 @@ class Parser {
         kShortcuts ? read_plain_number(here(), marks, emitter_.out, state_.limits) : PlainNumber{};
     if (plain.out != nullptr) [[likely]]
       return advance(plain.size, plain.out);
-    return advance(
-        read_other_number(in_text(), window_.end(), emitter_.out, state_.reading, state_.fault));
+    return advance(read_other_number(state_, place_, emitter_.out));
   }
 
   CANON_INLINE Stage bytes() {
     if (!comes("h\"")) return unexpected();
-    if (state_.reading != Reading::canon) return fail(Status::text_jcs_bytes);
+    const Form form = state_.rules.numbers.form;
+    if (form == Form::jcs) return fail(Status::text_jcs_bytes);
+    if (form != Form::canon || state_.rules.strict_json) return fail(Status::text_json_bytes);
     return advance(read_hex(in_text() + 2, window_.end(), put_tag(emitter_.out, kTag<Kind::bytes>),
                             state_.fault));
   }
@@ -271,6 +294,8 @@ class Parser {
       key_ = predictor_.outer_keys[emitter_.depth()];
       predictor_.hit_rate.add_keys(emitter_.count());
     }
+    if (emitter_.depth() == state_.dropping_depth) [[unlikely]]
+      emitter_ = drop_keys(emitter_, state_.rules.dropped_keys);
     if (!emitter_.close_map()) [[unlikely]]
       return fail(Status::text_duplicate_key);
     return advance(1, emitter_.out);
@@ -357,7 +382,9 @@ CANON_INLINE Stage run(ParseState& state, KeyPredictor& predictor, Position& pos
 CANON_INLINE Stage run_to_the_end(ParseState& state, KeyPredictor& predictor, Position& position) {
   Stage stage = Stage::switch_mode;
   while (stage == Stage::switch_mode) {
-    if (!kShortcuts || predictor.hit_rate.is_paused() || state.repeat != nullptr) [[unlikely]] {
+    // A key with a raw control must not be learnt, or it would later pass as a known good one.
+    if (!kShortcuts || predictor.hit_rate.is_paused() || state.repeat != nullptr ||
+        state.rules.raw_controls) [[unlikely]] {
       Position copy = position;  // so that the original can stay in registers
       stage = run_scanning(state, predictor, copy);
       position = copy;
@@ -370,22 +397,24 @@ CANON_INLINE Stage run_to_the_end(ParseState& state, KeyPredictor& predictor, Po
 
 }  // namespace
 
-Error parse(Bytes text, Reading reading, KeyPredictor& predictor, PendingOutput& pending,
-            ByteScratch& buffer) {
+Parsed parse(Bytes text, const ParseRules& rules, KeyPredictor& predictor, PendingOutput& pending,
+             ByteScratch& buffer) {
   // With room for the worst case, the loop never asks. That is a float: `1e1,` takes 9 bytes.
   const std::size_t room = text.size() / 4 * 9 + 32;
-  ParseState state(text, reading);
+  ParseState state(text, rules);
   for (;;) {
     state.window.move_to(as_chars(text).starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
     Position position{0, Emitter(pending, buffer, room)};
     if (run_to_the_end(state, predictor, position) == Stage::finished) {
       position.emitter.finish();
-      return {};
+      return {{}, state.has_deferred_refusals};
     }
+    // Dropping an entry moves the others, so a fault is looked for again with all of them in place.
+    if (std::exchange(state.dropping_depth, 0) != 0) continue;
     // A repeated key shows only when its map is sorted, so it may have come before the fault. Its
     // place in the text is found by reading again until that key is written.
     const Member* const repeat = Emitter::first_repeat(position.emitter);
-    if (repeat == nullptr) return {state.fault, state.window.offset(position.place)};
+    if (repeat == nullptr) return {{state.fault, state.window.offset(position.place)}};
     state.repeat = repeat->at;
   }
 }

@@ -1,7 +1,6 @@
-// The spelling of paths: `$`, then steps like `.name`, `[0]` and `["any key"]`.
+// Writing the path of one value: `$`, then steps like `.name`, `[0]` and `["any key"]`.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,7 +8,14 @@
 
 namespace canon::inline CANON_ABI::detail {
 
+// The characters of a key that needs no quotes. The reader also takes all that is not ASCII.
+constexpr bool starts_name(std::uint8_t c) {
+  return c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+}
+constexpr bool continues_name(std::uint8_t c) { return starts_name(c) || (c >= '0' && c <= '9'); }
+
 void append_key_step(std::string& path, Bytes key);
+void append_quoted_step(std::string& path, Bytes key);
 void append_index_step(std::string& path, std::size_t index);
 
 // A path for a message, where it must be short and safe to show rather than exact.
@@ -27,35 +33,5 @@ class ShownPath {
 
 // A piece of input for a message: cut short, and safe to show.
 std::string excerpt(std::string_view text);
-
-struct PathStep {
-  bool is_key;
-  std::size_t index;
-  Bytes spelling;  // of the key, with its escapes
-
-  // Negative, zero or positive as this step's key is below, equal to or above `key`.
-  [[nodiscard]] int compare(Bytes key) const;
-};
-
-// Reads a path in place.
-class PathReader {
- public:
-  explicit PathReader(std::string_view path);
-
-  // None at the end of the path, or at a fault.
-  std::optional<PathStep> next();
-  // After next() gave none: the end, or Status::bad_path and its place.
-  [[nodiscard]] Stop stop() const { return {status_, p_}; }
-
- private:
-  bool take(char wanted);
-  std::optional<PathStep> name();
-  std::optional<PathStep> quoted_key();
-  std::optional<PathStep> index();
-
-  const std::uint8_t* p_;
-  const std::uint8_t* end_;
-  Status status_ = Status::ok;
-};
 
 }  // namespace canon::inline CANON_ABI::detail

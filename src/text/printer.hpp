@@ -3,7 +3,8 @@
 
 #include <canon/convert.hpp>
 
-#include "wire/emitter.hpp"
+#include "text/numbers.hpp"
+#include "wire/scratch.hpp"
 #include "wire/walk.hpp"
 
 namespace canon::inline CANON_ABI::detail {
@@ -12,15 +13,19 @@ namespace canon::inline CANON_ABI::detail {
 // std::bad_alloc.
 using Printed = Result<std::string_view>;
 
-// The normal or the pretty form.
-CANON_IN_EACH_KERNEL(Printed print(Bytes bytes, Input input, Layout layout, ByteScratch& buffer))
+using TextSink = std::function<void(std::string_view)>;
 
-// RFC 8785 of checked bytes, but for its order of keys: they stay as they come.
-struct JcsOptions {
-  Ints ints;
+// The normal or the pretty form. If pretty text outgrows the buffer and there is a sink, that gets
+// all but the end of it.
+CANON_IN_EACH_KERNEL(Printed print(Bytes bytes, Input input, Layout layout, ByteScratch& buffer,
+                                   const TextSink* sink))
+
+// Any other form, of checked bytes, but for RFC 8785's order of keys: they stay as they come.
+struct FormRules {
+  NumberRules numbers;
   bool keys_are_ranked = false;  // see jcs_order.hpp
 };
-CANON_IN_EACH_KERNEL(Printed print_jcs(Bytes bytes, JcsOptions options, ByteScratch& buffer,
-                                       bool& order_may_differ))
+CANON_IN_EACH_KERNEL(Printed print_form(Bytes bytes, FormRules rules, ByteScratch& buffer,
+                                        bool& order_may_differ))
 
 }  // namespace canon::inline CANON_ABI::detail

@@ -8,6 +8,18 @@
 CANON_KERNEL_BEGIN
 namespace {
 
+constexpr std::size_t kIndent = 2;
+constexpr std::size_t kPieceSize = std::size_t{64} << 10;
+
+// Hands on all but what the printer may yet take back: a comma, a line feed and indentation.
+[[gnu::noinline]] std::uint8_t* drain(ByteScratch& buffer, std::uint8_t* out,
+                                      const TextSink& sink) {
+  constexpr std::size_t kKept = 2 + kIndent * kMaxDepth;
+  if (between(buffer.begin(), out) <= kKept) return out;
+  sink(as_chars({buffer.begin(), out - kKept}));
+  return std::copy(out - kKept, out, buffer.begin());
+}
+
 CANON_INLINE std::uint8_t* with_room(ByteScratch& buffer, std::uint8_t* out, std::size_t size) {
   if (between(out, buffer.end()) >= size + kSlack) [[likely]]
     return out;
@@ -16,7 +28,7 @@ CANON_INLINE std::uint8_t* with_room(ByteScratch& buffer, std::uint8_t* out, std
 
 // The content of a string of any length, between its quotes.
 [[gnu::noinline]] std::uint8_t* put_escaped(ByteScratch& buffer, std::uint8_t* out, Bytes text,
-                                            const std::uint8_t* readable_end, Dialect dialect) {
+                                            const std::uint8_t* readable_end, Form form) {
   const std::uint8_t* p = text.data();
   const std::uint8_t* const end = p + text.size();
   out = with_room(buffer, out, text.size());
@@ -33,18 +45,22 @@ CANON_INLINE std::uint8_t* with_room(ByteScratch& buffer, std::uint8_t* out, std
     if (plain >= between(p, end)) return out + between(p, end);
     p += plain;
     out = with_room(buffer, out + plain, between(p, end));
-    out = put_escape(out, *p++, dialect);
+    out = put_escape(out, *p++, form);
   }
 }
 
 // Every value is followed by a comma, which the end of its container or of the text takes back.
-template <Dialect Of, Layout In>
+// `FloatsOf` is the form whose spelling of floats it has.
+template <Form FloatsOf, Layout In>
 class Printer : public Visitor {
  public:
-  CANON_INLINE Printer(Bytes input, ByteScratch& buffer)
+  CANON_INLINE Printer(Bytes input, ByteScratch& buffer, Form form, const TextSink* sink = nullptr)
       : buffer_(buffer),
-        out_(buffer.reserve(input.size() + input.size() / 2 + 2 * kSlack)),
-        input_end_(input.data() + input.size()) {}
+        out_(buffer.reserve(sink != nullptr ? 2 * kPieceSize
+                                            : input.size() + input.size() / 2 + 2 * kSlack)),
+        input_end_(input.data() + input.size()),
+        sink_(sink),
+        form_(form) {}
 
   CANON_INLINE bool null(At /*at*/) { return word("null"); }
   CANON_INLINE bool boolean(At /*at*/, bool value) { return value ? word("true") : word("false"); }
@@ -52,7 +68,7 @@ class Printer : public Visitor {
     return end_value(put_int_text(out_, value));
   }
   CANON_INLINE bool floating(At /*at*/, std::uint64_t bits) {
-    return end_value(put_float_text<Of>(out_, bits));
+    return end_value(put_float_text<FloatsOf>(out_, bits));
   }
   CANON_INLINE bool bytes(At /*at*/, Bytes content) {
     out_ = with_room(buffer_, out_, 2 * content.size());
@@ -100,7 +116,6 @@ class Printer : public Visitor {
 
  private:
   static constexpr bool kPretty = In == Layout::pretty;
-  static constexpr std::size_t kIndent = 2;
 
   CANON_INLINE void append(std::string_view text) {
     std::memcpy(out_, text.data(), text.size());
@@ -123,6 +138,8 @@ class Printer : public Visitor {
     return kPretty ? 2 + kIndent * depth_ : 1;
   }
   CANON_INLINE void new_line() {
+    if (sink_ != nullptr && between(start(), out_) > kPieceSize) [[unlikely]]
+      out_ = drain(buffer_, out_, *sink_);
     out_ = with_room(buffer_, out_, kIndent * depth_);
     *out_++ = '\n';
     Wide::of(' ').store(out_);
@@ -138,7 +155,7 @@ class Printer : public Visitor {
     if (text.size() <= Vector::first(vector.needing_escape())) [[likely]] {
       out_ += text.size();
     } else {
-      out_ = put_escaped(buffer_, out_, text, input_end_, Of);
+      out_ = put_escaped(buffer_, out_, text, input_end_, form_);
     }
     *out_++ = '"';
   }
@@ -146,35 +163,43 @@ class Printer : public Visitor {
   ByteScratch& buffer_;
   std::uint8_t* out_;
   const std::uint8_t* const input_end_;
+  const TextSink* const sink_;
+  const Form form_;
   std::size_t depth_ = 0;
 };
 
-class JcsPrinter : public Printer<Dialect::jcs, Layout::normal> {
+class FormPrinter : public Printer<Form::jcs, Layout::normal> {
  public:
-  CANON_INLINE JcsPrinter(Bytes input, ByteScratch& buffer, JcsOptions options)
-      : Printer(input, buffer), options_(options) {}
+  CANON_INLINE FormPrinter(Bytes input, ByteScratch& buffer, FormRules rules)
+      : Printer(input, buffer, rules.numbers.form),
+        rules_(rules),
+        largest_int_(rules.numbers.largest_plain_int()) {}
 
   CANON_INLINE bool integer(At at, std::int64_t value) {
-    if (magnitude(value) <= kLargestSafeInt) [[likely]]
+    if (magnitude(value) <= largest_int_) [[likely]]
       return Printer::integer(at, value);
-    const Number number = large_int(value, options_.ints);
-    if (!number.stop.failed()) return floating(at, number.bits);
-    refusal = Status::jcs_inexact_int;
-    return false;
+    return number(
+        at, as_the_form_reads(Kind::integer, static_cast<std::uint64_t>(value), rules_.numbers));
+  }
+
+  CANON_INLINE bool floating(At at, std::uint64_t bits) {
+    if (is_jcs()) [[likely]]
+      return Printer::floating(at, bits);
+    return number(at, as_the_form_reads(Kind::floating, bits, rules_.numbers));
   }
 
   CANON_INLINE bool bytes(At /*at*/, Bytes /*content*/) {
-    refusal = Status::jcs_bytes;
+    refusal = is_jcs() ? Status::jcs_bytes : Status::json_bytes;
     return false;
   }
 
   CANON_INLINE bool key(At at, Bytes text) {
     const std::size_t offset = between(start(), out());
     Printer::key(at, text);
-    if (text.size() > Block::first(Block::load(text.data(), input_end()).non_ascii())) {
+    if (text.size() > Block::first(Block::load(text.data(), input_end()).non_ascii()) && is_jcs()) {
       const std::span printed(start() + offset, out());
       order_may_differ = order_may_differ || has_supplementary(text);
-      if (options_.keys_are_ranked) unrank(printed);
+      if (rules_.keys_are_ranked) unrank(printed);
     }
     return true;
   }
@@ -183,18 +208,34 @@ class JcsPrinter : public Printer<Dialect::jcs, Layout::normal> {
   bool order_may_differ = false;
 
  private:
-  // By way of its text, so that the rule for such ints stands in one place.
-  [[gnu::noinline]] static Number large_int(std::int64_t value, Ints ints) {
+  [[nodiscard]] CANON_INLINE bool is_jcs() const { return rules_.numbers.form == Form::jcs; }
+
+  // By way of its text, so that each form's rule for numbers stands in one place.
+  [[gnu::noinline]] static Number as_the_form_reads(Kind kind, std::uint64_t bits,
+                                                    NumberRules rules) {
     std::array<std::uint8_t, kSlack> text;
-    return read_any_number(text.data(), put_int_text(text.data(), value), jcs_reading(ints));
+    const std::uint8_t* const end = kind == Kind::integer
+                                        ? put_int_text(text.data(), static_cast<std::int64_t>(bits))
+                                        : put_float_text<Form::canon>(text.data(), bits);
+    return read_any_number(text.data(), end, rules);
   }
 
-  const JcsOptions options_;
+  CANON_INLINE bool number(At at, const Number& read) {
+    if (read.kind == Kind::integer)
+      return Printer::integer(at, static_cast<std::int64_t>(read.bits));
+    if (read.kind == Kind::floating) return Printer::floating(at, read.bits);
+    refusal = is_jcs() ? Status::jcs_inexact_int : Status::form_number;
+    return false;
+  }
+
+  const FormRules rules_;
+  const std::uint64_t largest_int_;
 };
 
 template <Input Given, Layout In>
-[[gnu::noinline]] Printed print_canon(Bytes bytes, ByteScratch& buffer) {
-  Printer<Dialect::canon, In> printer(bytes, buffer);
+[[gnu::noinline]] Printed print_canon(Bytes bytes, ByteScratch& buffer,
+                                      const TextSink* sink = nullptr) {
+  Printer<Form::canon, In> printer(bytes, buffer, Form::canon, sink);
   const Stop stop = walk<Given>(bytes, printer);
   if (stop.failed()) return stop.error(bytes);
   return printer.finish();
@@ -202,19 +243,19 @@ template <Input Given, Layout In>
 
 }  // namespace
 
-Printed print(Bytes bytes, Input input, Layout layout, ByteScratch& buffer) {
+Printed print(Bytes bytes, Input input, Layout layout, ByteScratch& buffer, const TextSink* sink) {
   if (layout == Layout::pretty) {
     // Indentation can be a thousand times the input: too much to write before finding a fault.
     const Stop stop = input == Input::checked ? Stop{} : check_document(bytes);
     if (stop.failed()) return stop.error(bytes);
-    return print_canon<Input::checked, Layout::pretty>(bytes, buffer);
+    return print_canon<Input::checked, Layout::pretty>(bytes, buffer, sink);
   }
   return input == Input::checked ? print_canon<Input::checked, Layout::normal>(bytes, buffer)
                                  : print_canon<Input::unchecked, Layout::normal>(bytes, buffer);
 }
 
-Printed print_jcs(Bytes bytes, JcsOptions options, ByteScratch& buffer, bool& order_may_differ) {
-  JcsPrinter printer(bytes, buffer, options);
+Printed print_form(Bytes bytes, FormRules rules, ByteScratch& buffer, bool& order_may_differ) {
+  FormPrinter printer(bytes, buffer, rules);
   const Stop stop = walk<Input::checked>(bytes, printer);
   if (stop.failed()) return Stop{printer.refusal, stop.at}.error(bytes);
   order_may_differ = printer.order_may_differ;

@@ -17,8 +17,9 @@ struct Progress {
 CANON_KERNEL_BEGIN
 
 // Right for every string; the parser only adds a shortcut. `p` is just after the opening quote.
-[[gnu::noinline]] inline Progress read_any_string(const std::uint8_t* p, const std::uint8_t* end,
-                                                  std::uint8_t* out, Status& fault) {
+template <bool RawControls = false>
+[[gnu::noinline]] Progress read_any_string(const std::uint8_t* p, const std::uint8_t* end,
+                                           std::uint8_t* out, Status& fault) {
   const std::uint8_t* const start = p;
   std::uint8_t* const length_place = out++;
   Wide::Mask non_ascii = 0;
@@ -39,6 +40,8 @@ CANON_KERNEL_BEGIN
       status = Status::text_unexpected_end;
     } else if (*p == '"') {
       break;
+    } else if (RawControls && *p != '\\') {
+      *out++ = *p++;
     } else if (*p != '\\') {
       status = Status::text_control;
     } else {

@@ -1,81 +1,89 @@
 #include <canon/context.hpp>
 
-#include "text/jcs_order.hpp"
-#include "text/parser.hpp"
-#include "text/printer.hpp"
+#include "value/piece_hash.hpp"
 #include "value/sha256.hpp"
 #include "value/view_access.hpp"
-#include "value/without.hpp"
+#include "value/workspace.hpp"
 
 namespace canon::inline CANON_ABI {
-namespace detail {
-
-// A context's memory, and the steps that its jobs are made of. They throw std::bad_alloc.
-class Workspace {
- public:
-  // Runs `job(workspace)` on `input`, which may be the result of the job before.
-  template <class Job>
-  static auto run(std::unique_ptr<Workspace>& workspace, Bytes input, Job job) noexcept {
-    return guarded([&] {
-      if (!workspace) workspace = std::make_unique_for_overwrite<Workspace>();
-      workspace->input_ = input.data();
-      return job(*workspace);
-    });
-  }
-
-  // Runs `then()` if the text is good; its bytes are then in the pending output.
-  template <class Then>
-  std::invoke_result_t<Then> parse(std::string_view text, Reading reading, Then then) {
-    const Error error =
-        CANON_DISPATCH(parse)(as_bytes(text), reading, predictor_, pending_, writable(written_));
-    if (error.status != Status::ok) return error;
-    return then();
-  }
-
-  Bytes parsed() { return pending_.assemble(writable(assembled_)); }
-  Digest parsed_hash() { return hash_pending(pending_); }
-
-  Printed print(Bytes bytes, Input input, Layout layout) {
-    return CANON_DISPATCH(print)(bytes, input, layout, writable(printed_));
-  }
-
-  Printed print_jcs(Bytes checked, Ints ints) {
-    bool reorder = false;
-    const Printed text = CANON_DISPATCH(print_jcs)(checked, {ints}, writable(printed_), reorder);
-    if (!text || !reorder) return text;
-    if (!jcs_order_) jcs_order_ = std::make_unique_for_overwrite<JcsOrder>();
-    return CANON_DISPATCH(print_jcs)(jcs_order_->reorder(checked), {ints, true}, writable(printed_),
-                                     reorder);
-  }
-
-  Lookup without(View value, std::span<const std::string_view> paths) {
-    return cutter_.without(value, paths, writable(assembled_));
-  }
-
- private:
-  // The input lies in one buffer at most, and the spare stands in for that one.
-  ByteScratch& writable(ByteScratch& buffer) { return buffer.holds(input_) ? spare_ : buffer; }
-
-  const std::uint8_t* input_ = nullptr;
-  ByteScratch written_;
-  ByteScratch assembled_;
-  ByteScratch printed_;
-  ByteScratch spare_;
-  Cutter cutter_;
-  std::unique_ptr<JcsOrder> jcs_order_;
-  PendingOutput pending_;
-  KeyPredictor predictor_;
-};
-
-}  // namespace detail
 
 using namespace detail;
 
 namespace {
 
-Result<Digest> sha256_of(const Result<std::string_view>& text) {
+using WorkspacePointer = std::unique_ptr<Workspace>;
+
+bool are_valid(const Options& options) {
+  return options.form <= Form::tuf &&
+         (options.form == Form::canon || options.layout == Layout::normal);
+}
+
+Workspace& begin_job(WorkspacePointer& workspace, const void* input) {
+  if (!workspace) [[unlikely]]
+    workspace = std::make_unique_for_overwrite<Workspace>();
+  workspace->begin();
+  workspace->protect(input);
+  return *workspace;
+}
+
+// Runs `job(workspace)`.
+template <class Job>
+auto run(WorkspacePointer& workspace, const void* input, const Options& options, Job job) noexcept {
+  return guarded([&]() -> std::invoke_result_t<Job, Workspace&> {
+    if (!are_valid(options)) return Error{Status::bad_argument};
+    return job(begin_job(workspace, input));
+  });
+}
+
+// The same, once the text is parsed.
+template <class Job>
+auto run_on_text(WorkspacePointer& workspace, std::string_view text, const Options& options,
+                 Job job) noexcept {
+  return run(workspace, text.data(), options,
+             [&](Workspace& work) -> std::invoke_result_t<Job, Workspace&> {
+               const Error error = work.parse(text, options);
+               if (error.status != Status::ok) return error;
+               return job(work);
+             });
+}
+
+Lookup lend(Workspace& work, const Result<Bytes>& document) {
+  if (!document) return document.error();
+  return {ViewAccess::document(*document), work.lend(document->data())};
+}
+
+Context::Text lend(Workspace& work, const Printed& text) {
   if (!text) return text.error();
-  return Sha256().add(as_bytes(*text)).finish();
+  return {text, work.lend(text->data())};
+}
+
+// What is hashed.
+Bytes message_of_document(Workspace& work, const Options& options) {
+  return options.form == Form::canon ? work.document() : as_bytes(work.print_document(options));
+}
+Result<Bytes> message_of(Workspace& work, Bytes bytes, const Options& options) {
+  if (options.form == Form::canon) return work.read(bytes, Input::unchecked, options);
+  return work.print(bytes, Input::unchecked, options).transform(as_bytes);
+}
+
+// `enqueue(workspace, input)` adds the input's message to the queue, or says why it has none.
+template <class Text, class Enqueue>
+Batch hash_all(WorkspacePointer& workspace, std::span<const Text> inputs, std::span<Digest> digests,
+               const Options& options, Enqueue enqueue) noexcept {
+  if (digests.size() < inputs.size()) return {0, {Status::bad_argument}};
+  std::size_t done = 0;
+  const Result<void> outcome =
+      run(workspace, nullptr, options, [&](Workspace& work) -> Result<void> {
+        for (const Text& input : inputs) work.protect(input.data());
+        work.queue().start(digests.data());
+        for (; done < inputs.size(); ++done) {
+          if (const Error error = enqueue(work, inputs[done]); error.status != Status::ok)
+            return error;
+        }
+        return {};
+      });
+  if (done > 0) workspace->queue().flush();
+  return {done, outcome.error()};
 }
 
 }  // namespace
@@ -87,55 +95,126 @@ Context::~Context() = default;
 
 void Context::trim() noexcept { workspace_.reset(); }
 
-Lookup Context::from_text(std::string_view text) & noexcept {
-  return Workspace::run(workspace_, as_bytes(text), [&](Workspace& work) {
-    return work.parse(text, Reading::canon,
-                      [&]() -> Lookup { return ViewAccess::document(work.parsed()); });
+Lookup Context::from_text(std::string_view text, const Options& options) & noexcept {
+  return run_on_text(workspace_, text, options,
+                     [](Workspace& work) { return lend(work, work.document()); });
+}
+
+Lookup Context::from_bytes(Bytes bytes, const Options& options) & noexcept {
+  return run(workspace_, bytes.data(), options,
+             [&](Workspace& work) { return lend(work, work.copy(bytes, options)); });
+}
+
+Context::Text Context::to_text(Bytes bytes, const Options& options) & noexcept {
+  return run(workspace_, bytes.data(), options, [&](Workspace& work) {
+    return lend(work, work.print(bytes, Input::unchecked, options));
   });
 }
 
-Result<std::string_view> Context::to_text(Bytes bytes, Layout layout) & noexcept {
-  return Workspace::run(workspace_, bytes, [&](Workspace& work) {
-    return work.print(bytes, Input::unchecked, layout);
+Context::Text Context::format_text(std::string_view text, const Options& options) & noexcept {
+  return run_on_text(workspace_, text, options, [&](Workspace& work) {
+    return lend(work, Printed(work.print_document(options)));
   });
 }
 
-Result<std::string_view> Context::format_text(std::string_view text, Layout layout) & noexcept {
-  return Workspace::run(workspace_, as_bytes(text), [&](Workspace& work) {
-    return work.parse(text, Reading::canon,
-                      [&] { return work.print(work.parsed(), Input::checked, layout); });
+Result<Digest> Context::hash_text(std::string_view text, const Options& options) noexcept {
+  if constexpr (kHasThreads) {
+    if (options.threads > 1 && are_valid(options) && is_worth_threads(text, options)) {
+      return guarded([&] { return hash_in_pieces(TextSource(text), options, *this); });
+    }
+  }
+  return run_on_text(workspace_, text, options, [&](Workspace& work) -> Result<Digest> {
+    if (options.form == Form::canon) return work.document_hash();
+    return Sha256().add(message_of_document(work, options)).finish();
   });
 }
 
-Result<Digest> Context::hash_text(std::string_view text) noexcept {
-  return Workspace::run(workspace_, as_bytes(text), [&](Workspace& work) {
-    return work.parse(text, Reading::canon, [&]() -> Result<Digest> { return work.parsed_hash(); });
+Result<Digest> Context::hash(Bytes bytes, const Options& options) noexcept {
+  return run(workspace_, bytes.data(), options, [&](Workspace& work) {
+    return message_of(work, bytes, options).transform([](Bytes message) {
+      return Sha256().add(message).finish();
+    });
   });
 }
 
-Result<std::string_view> Context::jcs(Bytes bytes, Ints ints) & noexcept {
-  if (const auto checked = check(bytes); !checked) return checked.error();
-  return Workspace::run(workspace_, bytes,
-                        [&](Workspace& work) { return work.print_jcs(bytes, ints); });
-}
-
-Result<std::string_view> Context::jcs_text(std::string_view text, Ints ints) & noexcept {
-  return Workspace::run(workspace_, as_bytes(text), [&](Workspace& work) {
-    return work.parse(text, jcs_reading(ints), [&] { return work.print_jcs(work.parsed(), ints); });
+Result<void> Context::check_form(std::string_view text, const Options& options) noexcept {
+  return run(workspace_, text.data(), options, [&](Workspace& work) -> Result<void> {
+    const Error error = work.parse(text, options, options.form == Form::tuf);
+    if (error.status != Status::ok) return error;
+    const std::string_view canonical = work.print_document(options);
+    if (canonical == text) return {};
+    const auto differs = std::ranges::mismatch(text, canonical).in1;
+    return Error{Status::text_not_in_form, static_cast<std::size_t>(differs - text.begin())};
   });
 }
 
-Result<Digest> Context::hash_jcs(Bytes bytes, Ints ints) noexcept {
-  return sha256_of(jcs(bytes, ints));
+Batch Context::hash_texts(std::span<const std::string_view> texts, std::span<Digest> digests,
+                          const Options& options) noexcept {
+  return hash_all(workspace_, texts, digests, options, [&](Workspace& work, std::string_view text) {
+    const Error error = work.parse(text, options);
+    if (error.status == Status::ok) work.queue().add(message_of_document(work, options));
+    return error;
+  });
 }
 
-Result<Digest> Context::hash_jcs_text(std::string_view text, Ints ints) noexcept {
-  return sha256_of(jcs_text(text, ints));
+Batch Context::hash_each(std::span<const Bytes> documents, std::span<Digest> digests,
+                         const Options& options) noexcept {
+  return hash_all(workspace_, documents, digests, options, [&](Workspace& work, Bytes bytes) {
+    const Result<Bytes> message = message_of(work, bytes, options);
+    if (message && message->data() == bytes.data()) {
+      work.queue().add_in_place(bytes);
+    } else if (message) {
+      work.queue().add(*message);
+    }
+    return message.error();
+  });
 }
 
-Lookup Context::without(View value, std::span<const std::string_view> paths) & noexcept {
-  return Workspace::run(workspace_, value.bytes(),
-                        [&](Workspace& work) { return work.without(value, paths); });
+Result<void> Context::print(View value, const Options& options,
+                            const std::function<void(std::string_view)>& sink) {
+  if (!are_valid(options)) return Error{Status::bad_argument};
+  bool in_sink = false;
+  const TextSink tracked = [&](std::string_view piece) {
+    in_sink = true;
+    sink(piece);
+    in_sink = false;
+  };
+  try {
+    Workspace& work = begin_job(workspace_, begin_of(value));
+    const Printed end = work.print(value.bytes(), Input::checked, options, &tracked);
+    if (!end)
+      return Error{
+          end.error().status,
+          end.error().offset + (end.error().status == Status::bad_path ? 0 : value.offset())};
+    tracked(*end);
+    return {};
+  } catch (const std::bad_alloc&) {
+    if (in_sink) throw;
+    return Error{Status::out_of_memory};
+  }
+}
+
+Borrowed<std::span<const View>> Context::select(View value, const Paths& paths) & noexcept {
+  return run(workspace_, begin_of(value), {}, [&](Workspace& work) {
+    return work.select(value.bytes(), value.offset(), Input::checked, paths);
+  });
+}
+
+Borrowed<std::span<const View>> Context::select(Bytes bytes, const Paths& paths) & noexcept {
+  return run(workspace_, bytes.data(), {},
+             [&](Workspace& work) { return work.select(bytes, 0, Input::unchecked, paths); });
+}
+
+Lookup Context::without(View value, const Paths& paths) & noexcept {
+  return run(workspace_, begin_of(value), {}, [&](Workspace& work) {
+    return lend(work, work.without(value.bytes(), Input::checked, paths));
+  });
+}
+
+Lookup Context::without(Bytes bytes, const Paths& paths) & noexcept {
+  return run(workspace_, bytes.data(), {}, [&](Workspace& work) {
+    return lend(work, work.without(bytes, Input::unchecked, paths));
+  });
 }
 
 }  // namespace canon::inline CANON_ABI

@@ -8,60 +8,83 @@
 namespace canon::inline CANON_ABI {
 namespace {
 
-Result<Buffer> owned(const Lookup& document) { return detail::to_buffer(document); }
-Result<Digest> owned(const Result<Digest>& digest) { return digest; }
-Result<std::string> owned(const Result<std::string_view>& text) {
-  if (!text) return text.error();
-  return detail::guarded([&]() -> Result<std::string> { return std::string(*text); });
+template <class Owner, class T>
+Result<Owner> copy_of(const Result<T>& result) {
+  if (!result) return result.error();
+  return detail::guarded([&]() -> Result<Owner> { return Owner(result->begin(), result->end()); });
 }
 
-template <class Job, class Input, class... Options>
-auto once(Job job, Input input, Options... options) {
+// Runs `job(context)` for an input of this size.
+template <class Job>
+auto once(std::size_t size, Job job) {
   Context own;
   Context* const spare =
-      input.size() <= detail::kLargestSmallDocument ? detail::thread_spare<Context>() : nullptr;
-  return owned(((spare != nullptr ? *spare : own).*job)(input, options...));
+      size <= detail::kLargestSmallDocument ? detail::thread_spare<Context>() : nullptr;
+  return job(spare != nullptr ? *spare : own);
 }
 
 }  // namespace
 
 Result<Buffer> detail::to_buffer(const Lookup& document) noexcept {
-  if (!document) return document.error();
-  const Bytes bytes = document->bytes();
-  return guarded([&]() -> Result<Buffer> { return Buffer(bytes.begin(), bytes.end()); });
+  return copy_of<Buffer>(document.transform(&View::bytes));
 }
 
-Result<Buffer> from_text(std::string_view text) noexcept { return once(&Context::from_text, text); }
-
-Result<std::string> to_text(Bytes bytes, Layout layout) noexcept {
-  return once(&Context::to_text, bytes, layout);
+Result<Buffer> from_text(std::string_view text, const Options& options) noexcept {
+  return once(text.size(), [&](Context& context) {
+    return detail::to_buffer(context.from_text(text, options));
+  });
 }
 
-Result<std::string> format_text(std::string_view text, Layout layout) noexcept {
-  return once(&Context::format_text, text, layout);
+Result<Buffer> from_bytes(Bytes bytes, const Options& options) noexcept {
+  return once(bytes.size(), [&](Context& context) {
+    return detail::to_buffer(context.from_bytes(bytes, options));
+  });
 }
 
-Result<Digest> hash_text(std::string_view text) noexcept { return once(&Context::hash_text, text); }
-
-Result<std::string> jcs(Bytes bytes, Ints ints) noexcept {
-  return once(&Context::jcs, bytes, ints);
+Result<std::string> to_text(Bytes bytes, const Options& options) noexcept {
+  return once(bytes.size(), [&](Context& context) {
+    return copy_of<std::string>(context.to_text(bytes, options));
+  });
 }
 
-Result<std::string> jcs_text(std::string_view text, Ints ints) noexcept {
-  return once(&Context::jcs_text, text, ints);
+Result<std::string> format_text(std::string_view text, const Options& options) noexcept {
+  return once(text.size(), [&](Context& context) {
+    return copy_of<std::string>(context.format_text(text, options));
+  });
 }
 
-Result<Digest> hash_jcs(Bytes bytes, Ints ints) noexcept {
-  return once(&Context::hash_jcs, bytes, ints);
+Result<Digest> hash_text(std::string_view text, const Options& options) noexcept {
+  return once(text.size(), [&](Context& context) { return context.hash_text(text, options); });
 }
 
-Result<Digest> hash_jcs_text(std::string_view text, Ints ints) noexcept {
-  return once(&Context::hash_jcs_text, text, ints);
+Result<Digest> hash(Bytes bytes, const Options& options) noexcept {
+  return once(bytes.size(), [&](Context& context) { return context.hash(bytes, options); });
 }
 
-Result<Buffer> without(View value, std::span<const std::string_view> paths) noexcept {
+Result<void> check_form(std::string_view text, const Options& options) noexcept {
+  return once(text.size(), [&](Context& context) { return context.check_form(text, options); });
+}
+
+// What these need grows with the paths too, so they keep nothing.
+
+Result<std::vector<View>> select(View value, const Paths& paths) noexcept {
   Context context;
-  return owned(context.without(value, paths));
+  return copy_of<std::vector<View>>(context.select(value, paths));
+}
+
+Result<std::vector<View>> select(Bytes bytes, const Paths& paths) noexcept {
+  Context context;
+  return copy_of<std::vector<View>>(context.select(bytes, paths));
+}
+
+Result<Buffer> without(View value, const Paths& paths) noexcept {
+  Context context;
+  return detail::to_buffer(context.without(value, paths));
+}
+
+Result<Buffer> without(Bytes bytes, const Paths& paths) noexcept {
+  Context context;
+  return detail::to_buffer(context.without(bytes, paths));
 }
 
 }  // namespace canon::inline CANON_ABI

@@ -7,14 +7,12 @@ namespace canon::inline CANON_ABI::detail {
 
 struct Location {
   Status status;
-  const std::uint8_t* value;                // on failure, the value that could not be entered
-  const std::uint8_t* container = nullptr;  // null for the value that the search began at
-  const std::uint8_t* entry = nullptr;      // the key, in a map; otherwise the value
+  const std::uint8_t* value;  // on failure, the value that could not be entered
 };
 
 Location locate_key(View map, std::string_view key);
 Location locate_index(View array, std::size_t index);
-// The path must be well-formed.
+// The path must be singular.
 Location locate_path(View root, std::string_view path);
 
 }  // namespace canon::inline CANON_ABI::detail

@@ -1,6 +1,5 @@
-#include <canon/view.hpp>
+#include <canon/paths.hpp>
 
-#include "text/path.hpp"
 #include "value/locate.hpp"
 #include "value/view_access.hpp"
 #include "wire/item.hpp"
@@ -44,7 +43,7 @@ Lookup found(View root, Location location) {
   if (location.status != Status::ok) {
     return Error{location.status, root.offset() + between(begin_of(root), location.value)};
   }
-  if (location.container == nullptr) return root;
+  if (location.value == begin_of(root)) return root;
   return ViewAccess::part(root, location.value, skip_value(location.value, end_of(root)));
 }
 
@@ -102,8 +101,12 @@ Lookup View::operator[](std::size_t index) const noexcept {
 }
 
 Lookup View::at_path(std::string_view path) const noexcept {
+  if (is_singular(path)) return found(*this, locate_path(*this, path));
   if (const auto checked = check_path(path); !checked) return checked.error();
-  return found(*this, locate_path(*this, path));
+  const Result<std::vector<View>> matches = select(*this, path);
+  if (!matches) return matches.error();
+  if (matches->empty()) return Error{Status::not_found, offset_};
+  return matches->front();
 }
 
 Result<void> check(Bytes bytes) noexcept {
@@ -115,13 +118,6 @@ Lookup view(Bytes bytes) noexcept { return view_until(bytes, check_document(byte
 
 Lookup view_front(Bytes bytes) noexcept {
   return view_until(bytes, CANON_DISPATCH(check_front)(bytes));
-}
-
-Result<void> check_path(std::string_view path) noexcept {
-  PathReader reader(path);
-  while (reader.next()) {
-  }
-  return reader.stop().failed() ? reader.stop().error(as_bytes(path)) : Error{};
 }
 
 }  // namespace canon::inline CANON_ABI

@@ -8,7 +8,9 @@
 namespace canon::inline CANON_ABI::detail {
 
 struct ViewAccess {
-  static View document(Bytes checked) { return {checked.data(), checked.size(), 0}; }
+  static View document(Bytes checked, std::size_t offset = 0) {
+    return {checked.data(), checked.size(), offset};
+  }
 
   // The value from `begin` to `end`, in the same document as `other` and not before it.
   static View part(View other, const std::uint8_t* begin, const std::uint8_t* end) {

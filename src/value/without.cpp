@@ -1,57 +1,47 @@
 #include "value/without.hpp"
 
-#include <algorithm>
-
-#include "value/locate.hpp"
-#include "value/view_access.hpp"
-#include "wire/item.hpp"
 #include "wire/put.hpp"
 
 namespace canon::inline CANON_ABI::detail {
+namespace {
 
-// Drops cuts that repeat another or lie inside one.
-void Cutter::keep_outermost() {
-  std::ranges::sort(cuts_, {}, &Cut::begin);
-  std::size_t kept = 0;
-  for (const Cut& cut : cuts_) {
-    if (kept == 0 || cut.begin >= cuts_[kept - 1].end) cuts_[kept++] = cut;
-  }
-  cuts_.resize(kept);
-}
-
-void Cutter::add_counts() {
-  std::ranges::sort(cuts_, {}, &Cut::container);
-  const std::size_t children = cuts_.size();
-  for (std::size_t i = 0; i < children; ++i) {
-    const std::uint8_t* const container = cuts_[i].container;
-    if (i == 0 || container != cuts_[i - 1].container) {
-      const Item header = read_item(container);
-      cuts_.push_back({container + 1, header.next, nullptr, header.size()});
+// Calls `keep(bytes)` and `recount(count)` for the pieces of the result, in order.
+template <class Keep, class Recount>
+void each_piece(Bytes bytes, const PathFollower& found, Keep keep, Recount recount) {
+  const std::uint8_t* kept = bytes.data();
+  auto holder = found.holders().begin();
+  for (const PathFollower::Hit& hit : found.hits()) {
+    for (; holder != found.holders().end() && holder->at < hit.entry; ++holder) {
+      const Item header = read_item(holder->at);
+      keep(Bytes(kept, holder->at + 1));
+      recount(header.size() - holder->hits);
+      kept = header.next;
     }
-    --cuts_.back().count;
+    keep(Bytes(kept, hit.entry));
+    kept = hit.end;
   }
-  std::ranges::sort(cuts_, {}, &Cut::begin);
+  keep(Bytes(kept, bytes.data() + bytes.size()));
 }
 
-Lookup Cutter::without(View value, std::span<const std::string_view> paths, ByteScratch& buffer) {
-  cuts_.clear();
-  for (std::size_t i = 0; i < paths.size(); ++i) {
-    if (paths[i] == "$" || !check_path(paths[i])) return Error{Status::bad_path, i};
-    const Location found = locate_path(value, paths[i]);
-    if (found.status != Status::ok) continue;
-    cuts_.push_back({found.entry, skip_value(found.value, end_of(value)), found.container, 0});
-  }
-  keep_outermost();
-  add_counts();
+}  // namespace
 
-  std::uint8_t* out = buffer.reserve(value.bytes().size() + kSlack);
-  const std::uint8_t* kept = begin_of(value);
-  for (const Cut& cut : cuts_) {
-    out = put_raw(out, {kept, cut.begin});
-    if (cut.container == nullptr) out = put_varint(out, cut.count);
-    kept = cut.end;
-  }
-  return ViewAccess::document({buffer.begin(), put_raw(out, {kept, end_of(value)})});
+Bytes cut_hits(Bytes bytes, const PathFollower& found, ByteScratch& buffer) {
+  std::uint8_t* out = buffer.reserve(bytes.size() + kSlack);
+  each_piece(
+      bytes, found, [&](Bytes piece) { out = put_raw(out, piece); },
+      [&](std::size_t count) { out = put_varint(out, count); });
+  return {buffer.begin(), out};
+}
+
+std::size_t offset_before_cuts(Bytes bytes, const PathFollower& found, std::size_t offset) {
+  std::size_t written = 0;
+  std::size_t before = 0;
+  const auto keep = [&](Bytes piece) {
+    if (offset >= written) before = between(bytes.data(), piece.data()) + (offset - written);
+    written += piece.size();
+  };
+  each_piece(bytes, found, keep, [&](std::size_t count) { written += varint_size(count); });
+  return before;
 }
 
 }  // namespace canon::inline CANON_ABI::detail

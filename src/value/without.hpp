@@ -1,31 +1,16 @@
 // Cutting parts out of a document. What is left is in order already, so only counts change.
 #pragma once
 
-#include <canon/view.hpp>
-#include <vector>
-
+#include "value/path_follower.hpp"
 #include "wire/scratch.hpp"
 
 namespace canon::inline CANON_ABI::detail {
 
-class Cutter {
- public:
-  // The result lies in `buffer`. Throws std::bad_alloc.
-  Lookup without(View value, std::span<const std::string_view> paths, ByteScratch& buffer);
+// The bytes less what `found` last found in them. The result lies in `buffer`. Throws
+// std::bad_alloc.
+Bytes cut_hits(Bytes bytes, const PathFollower& found, ByteScratch& buffer);
 
- private:
-  // Bytes to leave out: a child of `container` or, where that is null, a count to be written anew.
-  struct Cut {
-    const std::uint8_t* begin;
-    const std::uint8_t* end;
-    const std::uint8_t* container;
-    std::size_t count;
-  };
-
-  void keep_outermost();
-  void add_counts();
-
-  std::vector<Cut> cuts_;
-};
+// Where the value at `offset` of that result came from.
+std::size_t offset_before_cuts(Bytes bytes, const PathFollower& found, std::size_t offset);
 
 }  // namespace canon::inline CANON_ABI::detail

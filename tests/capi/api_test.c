@@ -117,19 +117,30 @@ static void null_with_no_size_is_an_empty_input(void) {
 }
 
 static void each_function_takes_only_the_flags_that_it_lists(void) {
-  const uint32_t rounding = CANON_JCS | CANON_ROUND_INTS;
-  for (uint32_t bits = 0; bits < 32; ++bits) {
-    const uint32_t flags = (bits & 15) | (bits & 16) << 27;
-    const int is_jcs = flags == CANON_JCS || flags == rounding;
-    const int is_form = flags == 0 || flags == CANON_PRETTY || is_jcs;
+  for (uint32_t bits = 0; bits < 1024; ++bits) {
+    const uint32_t flags = (bits & 511) | (bits & 512) << 22;
+    const uint32_t form = flags & (CANON_JCS | CANON_MATRIX | CANON_TUF);
+    const int is_pretty = (flags & CANON_PRETTY) != 0;
+    const int from_bytes = (flags & CANON_FROM_BYTES) != 0;
+    const int to_bytes = (flags & CANON_TO_BYTES) != 0;
+    const int agree = bits < 512 && (form & (form - 1)) == 0 &&
+                      !(is_pretty && (form || to_bytes)) &&
+                      (form == CANON_JCS || (flags & CANON_ROUND_INTS) == 0);
+    const int plain = agree && !from_bytes && !to_bytes;
+    const canon_options options = {flags, 0, NULL};
+    const char* const input = from_bytes ? "\1" : "1";
     canon_bytes out;
     uint8_t sum[32];
 #define TAKES(taken, call) EXPECT((call) == ((taken) ? CANON_OK : CANON_BAD_ARGUMENT))
-    TAKES(flags == 0, canon_from_text(context, SIZED("1"), flags, &out, NULL));
-    TAKES(is_form, canon_to_text(context, SIZED("\1"), flags, &out, NULL));
-    TAKES(is_form, canon_format(context, SIZED("1"), flags, &out, NULL));
-    TAKES(flags == 0 || is_jcs, canon_hash_text(context, SIZED("1"), flags, sum, NULL));
-    TAKES((flags & ~rounding) == 0, canon_hash_jcs(context, SIZED("\1"), flags, sum, NULL));
+    TAKES(plain && !is_pretty, canon_from_text(context, SIZED("1"), flags, &out, NULL));
+    TAKES(plain, canon_to_text(context, SIZED("\1"), flags, &out, NULL));
+    TAKES(plain, canon_format(context, SIZED("1"), flags, &out, NULL));
+    TAKES(plain, canon_check_form(context, SIZED("1"), &options, NULL));
+    TAKES(agree, canon_convert(context, input, 1, &options, &out, NULL));
+    TAKES(plain && !is_pretty, canon_hash_text(context, SIZED("1"), flags, sum, NULL));
+    TAKES(agree && !is_pretty && !to_bytes, canon_digest(context, input, 1, &options, sum, NULL));
+    TAKES((flags & ~(CANON_JCS | CANON_ROUND_INTS | CANON_STRICT_JSON | CANON_EXACT_FLOATS)) == 0,
+          canon_hash_jcs(context, SIZED("\1"), flags, sum, NULL));
   }
 }
 

@@ -24,6 +24,15 @@ void expect_explained(const Outcome& outcome, const Case& wanted) {
             wanted.place);
 }
 
+TEST(Explain, HintsAtWhatAProgramMayAdvise) {
+  EXPECT_EQ(encoded("1\n2\n").refusal.hint, Hint::json_lines);
+  EXPECT_EQ(encoded("1\r2\r").refusal.hint, Hint::lone_cr);
+  EXPECT_EQ(encoded("\7\1\1").refusal.hint, Hint::bytes_not_text);
+  EXPECT_EQ(encoded("\x1f\x8b\x08").refusal.hint, Hint::compressed);
+  EXPECT_EQ(encoded("[1,]").refusal.hint, Hint::none);
+  EXPECT_EQ(decoded("[1]").refusal.hint, Hint::text_not_bytes);
+}
+
 TEST(Explain, NamesWhatIsWrongWithAFile) {
   const Case cases[] = {
       {"[1,2,]", "trailing comma", "1:6 $"},
@@ -62,8 +71,8 @@ TEST(Explain, NamesWhatIsWrongWithAFile) {
       {"[\x93x\x94]", "UTF-8", "1:2 $[0]"},
       {"", "empty", "1:1 $"},
       {"\ufeff \r\n\t", "empty", "2:2 $"},
-      {"{}\n{}\n", "--lines", "2:1 $"},
-      {"1\r\n2\r\n", "--lines", "2:1 $"},
+      {"{}\n{}\n", "JSON Lines", "2:1 $"},
+      {"1\r\n2\r\n", "JSON Lines", "2:1 $"},
       {"\ufeff{}\n\ufeff{}\n", "byte-order mark", "2:1 $"},
       {"{}\r{}\r", "CR", "2:1 $"},
       {unhex("08 01 01 61 03 02"), "bytes", "1:1 $"},
@@ -102,9 +111,9 @@ TEST(Explain, NamesWhatIsWrongWithAValue) {
 TEST(Explain, NamesWhatIsWrongWithBytes) {
   const Case cases[] = {
       {"", "empty", "0:0 $"},
-      {"{\"a\":1}", "--text", "0:0 $"},
-      {"\n[1]", "fmt", "0:0 $"},
-      {"\ufeff[1]", "encode", "0:0 $"},
+      {"{\"a\":1}", "like text", "0:0 $"},
+      {"\n[1]", "like text", "0:0 $"},
+      {"\ufeff[1]", "like text", "0:0 $"},
       {"\xff\xfe[\0]\0"s, "text", "0:0 $"},
       {unhex("08 01 01 61 07 02 00 03 80 00"), "shortest", "0:0 $.a[1]"},
       {unhex("07 02 07 00 08 02 01 62 00 01 61 00"), "below", "0:0 $[1].a"},

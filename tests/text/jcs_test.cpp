@@ -67,7 +67,7 @@ TEST(Jcs, AcceptsAnIntOnlyIfItKeepsItsValue) {
   }
   for (const Outcome& outcome :
        {jcs_of_text(cases[0].first), jcs_of_bytes(encoded(cases[0].first).output)}) {
-    EXPECT_NE(outcome.refusal.cause.find("--round-ints"), std::string::npos);
+    EXPECT_EQ(outcome.refusal.hint, Hint::round_ints);
     EXPECT_EQ(outcome.refusal.path, "$[0]");
   }
 }

@@ -24,28 +24,39 @@ TEST(Context, AllocatesNothingOnceWarm) {
   for (const std::size_t items : {1, 3000}) {
     const std::string text = unsorted_document(items);
     const Buffer bytes = *from_text(text);
+    const Paths paths{"$.a[0].x", "$.none"};
+    const std::array<std::string_view, 2> texts{text, "1"};
+    std::array<Digest, 2> digests;
     Context context;
     int successes = 0;
     const auto every_job = [&] {
-      for (const Error error :
-           {context.from_text(text).error(), context.hash_text(text).error(),
-            context.to_text(bytes).error(), context.to_text(bytes, Layout::pretty).error(),
-            context.format_text(text).error(), context.jcs(bytes).error(),
-            context.jcs_text(text).error(), context.hash_jcs(bytes).error(),
-            context.hash_jcs_text(text).error(),
-            context.without(*view(bytes), {"$.a[0].x", "$.none"}).error(),
-            context.from_text(*context.format_text(*context.format_text(text))).error(),
-            context.from_text(std::string_view(text).substr(0, text.size() - 1)).error(),
-            context.from_text(R"({"b":1,"a":2,"b":3})").error(),
-            context.to_text(Bytes(bytes).first(bytes.size() - 1)).error()}) {
-        successes += error.status == Status::ok;
-      }
+      const auto count = [&](Error error) { successes += error.status == Status::ok; };
+      count(context.from_text(text).error());
+      count(context.hash_text(text).error());
+      count(context.hash_text(text, {.without = paths}).error());
+      count(context.hash_texts(texts, digests).error);
+      count(context.to_text(bytes).error());
+      count(context.to_text(bytes, Layout::pretty).error());
+      count(context.format_text(text).error());
+      count(context.jcs(bytes).error());
+      count(context.jcs_text(text).error());
+      count(context.hash_jcs(bytes).error());
+      count(context.hash_jcs_text(text).error());
+      count(context.without(bytes, paths).error());
+      count(context.select(bytes, paths).error());
+      const std::string_view once = *context.format_text(text);
+      const std::string_view twice = *context.format_text(once);
+      count(context.from_text(twice).error());
+      count(context.from_text(std::string_view(text).substr(0, text.size() - 1)).error());
+      count(context.from_text(R"({"b":1,"a":2,"b":3})").error());
+      count(context.to_text(Bytes(bytes).first(bytes.size() - 1)).error());
     };
     EXPECT_GT(allocations_of(every_job), 0U);
+    every_job();  // buffers change roles when one holds the input
     EXPECT_EQ(allocations_of(every_job), 0U);
     context.trim();
     EXPECT_GT(allocations_of(every_job), 0U);
-    EXPECT_EQ(successes, 3 * 11);
+    EXPECT_EQ(successes, 4 * 14);
   }
 }
 
@@ -106,6 +117,26 @@ TEST(Context, TakesItsOwnOutputAsInput) {
       ASSERT_TRUE(*(is_text ? format_text(data) : to_text(as_bytes(data))) == document(items))
           << chain;
     }
+  }
+}
+
+TEST(Context, NeverWritesOverAResultThatIsStillHeld) {
+  std::optional<Context> context(std::in_place);
+  std::vector<Lookup> values;
+  std::vector<Context::Text> texts;
+  std::vector<Borrowed<std::span<const View>>> matches;
+  for (int i = 0; i < 5; ++i) {
+    const std::string text = R"({"n":)" + std::to_string(i) + "}";
+    values.push_back(context->from_text(text)["n"]);
+    texts.push_back(context->format_text(text));
+    const View unheld = *context->from_text(text);
+    matches.push_back(context->select(unheld, "$.*"));
+  }
+  context.reset();
+  for (int i = 0; i < 5; ++i) {
+    EXPECT_EQ(*values[i].as_int(), i);
+    EXPECT_EQ(*texts[i], R"({"n":)" + std::to_string(i) + "}");
+    EXPECT_EQ(*matches[i]->front().as_int(), i);
   }
 }
 

@@ -100,7 +100,11 @@ TEST_F(Viewing, FollowsPaths) {
       {R"($["a key"]["\u00e9\n\""])", "1"},
       {"$.list[6][0]", "[]"},
       {"$.list[8]", "not-found"},
-      {"$.list[18446744073709551616]", "not-found"},
+      {"$.list[9007199254740991]", "not-found"},
+      {"$['list'][-2][-1]", "[]"},
+      {"$.list[-9]", "not-found"},
+      {"$['none','id']", "2"},
+      {"$..none", "not-found"},
       {"$.i", "not-found"},
       {"$.id.x", "wrong-type"},
       {"$[0]", "wrong-type"},
@@ -114,7 +118,7 @@ TEST_F(Viewing, FollowsPaths) {
 TEST_F(Viewing, RefusesAMalformedPathWhateverTheDocumentHolds) {
   const std::pair<const char*, std::size_t> cases[] = {
       {"", 0},      {"id", 0},    {"$.", 2},      {"$.1a", 2},        {"$.none.", 7},
-      {"$.a b", 3}, {"$[01]", 2}, {"$[-1]", 2},   {"$[1", 3},         {"$['a']", 2},
+      {"$.a b", 4}, {"$[01]", 2}, {"$[-0]", 2},   {"$[1", 3},         {"$[?@.a]", 2},
       {"$[\"a", 4}, {"$[]", 2},   {"$[\"\\x", 3}, {"$[\"\xff\"]", 3}, {R"($["\ud800"])", 3},
   };
   for (const auto& [path, offset] : cases) {

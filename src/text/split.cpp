@@ -1,4 +1,4 @@
-#include <canon/convert.hpp>
+#include "text/split.hpp"
 
 #include "text/escape.hpp"
 
@@ -19,6 +19,10 @@ std::optional<std::string_view> next_line(std::string_view& rest) noexcept {
     if (line.find_first_not_of(" \t\r") != std::string_view::npos) return line;
   }
   return std::nullopt;
+}
+
+std::size_t Splitter::scan(std::string_view piece, std::vector<std::size_t>& commas) {
+  return CANON_DISPATCH(split)(as_bytes(piece), state_, commas);
 }
 
 }  // namespace canon::inline CANON_ABI
