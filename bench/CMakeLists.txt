@@ -10,7 +10,8 @@ target_compile_options(bench_baselines PRIVATE -march=native)
 target_link_libraries(bench_baselines PUBLIC
   canon::canon benchmark::benchmark msgpackc-cxx OpenSSL::Crypto simdjson::simdjson)
 
-add_executable(canon-bench generated.cpp input.cpp main.cpp maker.cpp measure.cpp ours.cpp)
+add_executable(canon-bench
+  derived.cpp generated.cpp input.cpp main.cpp maker.cpp measure.cpp ours.cpp)
 target_link_libraries(canon-bench PRIVATE bench_baselines absl::flags_parse)
 target_compile_options(canon-bench PRIVATE -Wno-cpp) # Debian's Abseil includes <ciso646>
 target_compile_definitions(canon-bench PRIVATE

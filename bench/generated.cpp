@@ -112,42 +112,6 @@ Shape message(const std::vector<Alphabet>& alphabets, Spelling spelling) {
   };
 }
 
-// The shapes below are held out.
-
-std::string trade(Maker& m) {
-  return Maker::map({{"e", m.one_of({"trade", "aggTrade"})},
-                     {"E", m.count(13)},
-                     {"s", m.like("^^^USD")},
-                     {"p", m.like("####.##")},
-                     {"q", m.real(0, 20, 5)},
-                     {"T", m.count(13)},
-                     {"m", m.boolean(50)},
-                     {"fills", m.sometimes(20, m.array(1, 4, [&] { return m.count(8); }))}});
-}
-
-// A wide row of a database, with many nulls.
-std::string row(Maker& m) {
-  Maker::Members members;
-  for (const char* group : {"shipping_", "billing_", "contact_", "account_"}) {
-    const Maker::Members columns{{"name", m.like("^* ^*")},    {"code", m.like("^##")},
-                                 {"updated", m.like(kTime)},   {"balance", m.real(-99, 9999, 2)},
-                                 {"is_active", m.boolean(70)}, {"revision", m.count(3)}};
-    for (const auto& [name, value] : columns) {
-      members.emplace_back(group + name, m.sometimes(75, value, "null"));
-    }
-  }
-  return Maker::map(members);
-}
-
-std::string syntax_tree(Maker& m, std::size_t depth) {
-  const auto child = [&] { return syntax_tree(m, depth - 1); };
-  return Maker::map({{"type", m.one_of({"Identifier", "CallExpression", "Literal", "Block"})},
-                     {"start", m.count(5)},
-                     {"end", m.count(5)},
-                     {"name", m.sometimes(50, m.like("*^*"))},
-                     {"children", depth > 0 && m.chance(80) ? m.array(1, 3, child) : ""}});
-}
-
 std::string repeat(const Shape& shape, std::uint64_t seed, std::size_t size, char separator) {
   Maker maker(seed);
   std::string out = shape(maker);
@@ -161,8 +125,6 @@ std::string table_of(const Shape& shape, std::uint64_t seed, std::size_t size = 
 
 class SetBuilder {
  public:
-  SetBuilder(std::string set, std::uint64_t first_seed) : set_(std::move(set)), seed_(first_seed) {}
-
   void records(const std::string& name, const Shape& shape) {
     add("records", name + ".ndjson",
         [shape, seed = seed_++] { return repeat(shape, seed, kSize, '\n') + '\n'; });
@@ -175,14 +137,13 @@ class SetBuilder {
         [shape, seed = seed_++] { return indented(table_of(shape, seed)); });
   }
   void add(const std::string& family, const std::string& name, std::function<std::string()> make) {
-    sources.push_back({set_, family, family + '-' + name, std::move(make)});
+    sources.push_back({family, family + '-' + name, std::move(make)});
   }
 
   std::vector<Source> sources;
 
  private:
-  std::string set_;
-  std::uint64_t seed_;
+  std::uint64_t seed_ = 1;
 };
 
 std::string around_long_string(const std::string& opening, const std::string& closing) {
@@ -208,7 +169,7 @@ std::string million_keys() {
 
 std::vector<Source> generated_sources() {
   const std::vector<Alphabet> alphabets{{0x430, 0x44f}, {0x3041, 0x3093}, {0x4e00, 0x9fa5}};
-  SetBuilder set("generated", 1);
+  SetBuilder set;
   set.records("metrics", metric);
   set.records("events", event);
   set.records("orders", order);
@@ -235,33 +196,6 @@ std::vector<Source> generated_sources() {
   return set.sources;
 }
 
-std::vector<Source> held_out_sources() {
-  const std::vector<Alphabet> alphabets{
-      {0x3b1, 0x3c9}, {0x627, 0x64a}, {0x905, 0x939}, {0xac00, 0xd7a3}};
-  const Shape tree = [](Maker& m) { return syntax_tree(m, 5); };
-  SetBuilder set("held-out", 1000);
-  set.records("trades", trade);
-  set.records("rows", row);
-  set.records("trees", tree);
-  set.records("new-orders", order);
-  set.table("tables", "trades", trade);
-  set.table("tables", "rows", row);
-  set.indented_table("trees", tree);
-  set.table("numbers", "matrix",
-            [](Maker& m) { return m.array(384, 384, [&] { return m.real(-0.2, 0.2, 9); }); });
-  set.table("numbers", "series", [](Maker& m) {
-    return m.array(6, 6, [&] { return m.chance(40) ? m.count(13) : m.real(0, 1e5, 2); });
-  });
-  set.table("text", "other-raw", message(alphabets, Spelling::raw));
-  set.table("text", "other-escaped", message(alphabets, Spelling::escaped));
-  for (const char* file : {"iso-codes/json/iso_639-3.json", "iso-codes/json/iso_3166-2.json",
-                           "cmake-3.25/Help/manual/presets/schema.json", "nodejs/mime-db/db.json",
-                           "nodejs/caniuse-db/data.json"}) {
-    set.sources.push_back(file_source("held-out", std::filesystem::path("/usr/share") / file));
-  }
-  return set.sources;
-}
-
 std::vector<Source> awkward_sources() {
   const auto maps = [] { return around_long_string(R"({"b":)", R"(,"a":1})"); };
   const auto arrays = [] {
@@ -269,13 +203,13 @@ std::vector<Source> awkward_sources() {
     for (int item = 0; item < 200; ++item) closing += ",0";
     return around_long_string("[", closing + ']');
   };
-  return {{"awkward", "awkward", "nested-unsorted-maps.json", maps, 3},
-          {"awkward", "awkward", "nested-long-arrays.json", arrays, 3},
-          {"awkward", "awkward", "million-shuffled-keys.json", million_keys, 10}};
+  return {{"awkward", "nested-unsorted-maps.json", maps},
+          {"awkward", "nested-long-arrays.json", arrays},
+          {"awkward", "million-shuffled-keys.json", million_keys}};
 }
 
 Source ordinary_source() {
-  return {"awkward", "tables", "ordinary.json", [] { return table_of(event, 501, kAwkwardSize); }};
+  return {"tables", "ordinary.json", [] { return table_of(event, 501, kAwkwardSize); }};
 }
 
 }  // namespace bench

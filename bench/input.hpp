@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,46 +11,45 @@
 namespace bench {
 
 // Documents back to back, as a file holds them, with the padding that simdjson needs at the end.
+// Copies share them.
 class Documents {
  public:
   explicit Documents(const std::vector<std::string>& documents);
-  Documents(Documents&&) = default;
 
   std::string_view operator[](std::size_t index) const { return parts_[index]; }
+  [[nodiscard]] auto begin() const { return parts_.begin(); }
+  [[nodiscard]] auto end() const { return parts_.end(); }
   [[nodiscard]] std::size_t count() const { return parts_.size(); }
   [[nodiscard]] std::size_t total_size() const { return total_size_; }
 
  private:
-  std::vector<char> storage_;
+  std::shared_ptr<char[]> storage_;
   std::vector<std::string_view> parts_;
   std::size_t total_size_ = 0;
 };
 
 // An input that has not been read or made yet.
 struct Source {
-  std::string set;     // files, generated, held-out or awkward
-  std::string family;  // corpus, records, tables, numbers, text, shuffled or awkward
-  std::string name;    // ends in .ndjson if each line is a document
+  // files or file-records; records, tables, numbers, text or shuffled, if generated; or awkward
+  std::string family;
+  std::string name;  // ends in .ndjson if each line is a document
   std::function<std::string()> content;
-  double cost_limit = 0;  // of an awkward shape: its time per byte over the ordinary document's
 };
 
 // One document, or many records, as text and as Canon bytes.
 struct Input {
-  Source source;
+  std::string family;
+  std::string name;
   Documents text;
   Documents bytes;
 };
 
-// Throws canon::Exception for text that Canon refuses.
+// Both throw canon::Exception for text that Canon refuses.
+Input make_input(std::string family, std::string name, const std::vector<std::string>& texts);
 Input load(const Source& source);
 
-Source file_source(const std::string& set, const std::filesystem::path& file);
 std::vector<Source> folder_sources(const std::filesystem::path& folder);
-
 std::vector<Source> generated_sources();
-// Not to be tuned on: other seeds, other shapes, and real files from Debian's packages.
-std::vector<Source> held_out_sources();
 std::vector<Source> awkward_sources();
 // What the awkward shapes are compared with.
 Source ordinary_source();

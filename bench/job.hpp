@@ -85,9 +85,16 @@ Calls calls_that_write(const Input& input);
 namespace ours {
 Job from_text(const Input& input);
 Job hash_text(const Input& input);
+Job hash_many(const Input& input);
+Job hash_on_two_threads(const Input& input);
 Job check(const Input& input);
 Job to_text(const Input& input);
 Job jcs(const Input& input);
+Job exact_jcs(const Input& input);
+Job matrix(const Input& input);
+Job tuf(const Input& input);
+Job jcs_less_signature(const Input& input);
+Job jcs_with_signature(const Input& input);
 Job decode(const Input& input);
 Job encode_decoded(const Input& input);
 Job encode_built(const Input& input);
@@ -98,6 +105,7 @@ Job read_structs(const Input& input);
 Job diff(const Input& input);
 Job get(const Input& input);
 Job without(const Input& input);
+Job without_many(const Input& input);
 Job check_two(const Input& input);
 }  // namespace ours
 

@@ -8,20 +8,21 @@
 
 #include <fnmatch.h>
 #include <cmath>
-#include <cstdio>
+#include <deque>
 #include <fstream>
-#include <numeric>
+#include <map>
+#include <print>
 
+#include "derived.hpp"
 #include "measure.hpp"
 
 using Words = std::vector<std::string>;
 
-ABSL_FLAG(Words, ops, {"*"},
-          "operations, as shell patterns: from-text, hash-text, check, to-text, jcs, decode, "
-          "encode-decoded, encode-built, writer, structs, decode-structs, diff, get, without");
+ABSL_FLAG(Words, ops, {"*"}, "operations, as shell patterns; --list names them");
+ABSL_FLAG(bool, list, false, "name the operations, and time nothing");
 ABSL_FLAG(Words, inputs, {"*"}, "only the inputs whose names contain one of these");
 ABSL_FLAG(Words, sets, {},
-          "inputs beside the folders: generated (the default with no folder), held-out, awkward");
+          "inputs beside the folders: generated (the default with no folder), awkward");
 ABSL_FLAG(int, rounds, 5, "how many turns each side gets");
 ABSL_FLAG(double, slice, 0.003, "the least seconds in a turn");
 ABSL_FLAG(bool, alone, false, "time no baseline, for a profiler");
@@ -31,58 +32,87 @@ ABSL_FLAG(std::string, save, "", "write the inputs into this folder, and time no
 namespace bench {
 namespace {
 
-bool any_input(const Input&) { return true; }
-bool holds_orders(const Input& input) {
-  return input.source.set != "files" && input.source.name.find("orders") != std::string::npos;
-}
-bool has_parts(const Input& input) {
-  return input.text.count() == 1 &&
-         canon::view(canon::as_bytes(input.bytes[0])).count().value_or(0) > 0;
-}
-
 using MakeJob = Job (*)(const Input&);
+
+// A speed is the baseline's time over ours. A cost, for a baseline that does less or is our own, is
+// ours over the baseline's.
+enum class Ratio { speed, cost };
 
 struct Operation {
   const char* name;
+  const char* title;
   MakeJob ours;
-  const char* baseline_name;
+  const char* against;
   MakeJob baseline;
-  bool (*suits)(const Input&) = any_input;
-  const char* reference_name = "";  // a third figure, for perspective
-  MakeJob reference = nullptr;
+  Derived (*derive)(const Input&) = as_it_is;
+  Ratio ratio = Ratio::speed;
 };
 
+constexpr const char* kParseSortHash = "simdjson+sort+SHA-256";
+
+// clang-format off
 constexpr Operation kOperations[] = {
-    {"from-text", ours::from_text, "simdjson+sort", baseline::parse_and_sort},
-    {"hash-text", ours::hash_text, "simdjson+sort+SHA-256", baseline::parse_sort_and_hash,
-     any_input, "SHA-256 alone", baseline::sha256_alone},
-    {"check", ours::check, "msgpack walk", baseline::walk},
-    {"to-text", ours::to_text, "simdjson minify", baseline::minify},
-    {"jcs", ours::jcs, "simdjson parse+minify", baseline::parse_and_minify},
-    {"decode", ours::decode, "msgpack unpack", baseline::unpack},
-    {"encode-decoded", ours::encode_decoded, "msgpack pack of a tree", baseline::pack_tree},
-    {"encode-built", ours::encode_built, "msgpack pack of a tree", baseline::pack_tree},
-    {"writer", ours::write, "msgpack packer calls", baseline::pack_calls, any_input,
-     "msgpack pack of a tree", baseline::pack_tree},
-    {"writer-c", ours::write_in_c, "msgpack packer calls", baseline::pack_calls},
-    {"structs", ours::write_structs, "msgpack pack of structs", baseline::pack_structs,
-     holds_orders},
-    {"decode-structs", ours::read_structs, "msgpack unpack to structs", baseline::unpack_structs,
-     holds_orders},
-    {"diff", ours::diff, "check of both", ours::check_two, has_parts},
-    {"get", ours::get, "check", ours::check, has_parts},
-    {"without", ours::without, "check", ours::check, has_parts},
+  {"from-text", "Text to bytes", ours::from_text,
+   "simdjson+sort", baseline::parse_and_sort},
+  {"hash-text", "Hash of text", ours::hash_text,
+   kParseSortHash, baseline::parse_sort_and_hash},
+  {"hash-many", "Hashes of many records in one call", ours::hash_many,
+   kParseSortHash, baseline::parse_sort_and_hash, if_records},
+  {"hash-threads", "Hash of 10 MB or more, on two threads", ours::hash_on_two_threads,
+   kParseSortHash, baseline::parse_sort_and_hash, enlarged},
+  {"jcs", "RFC 8785 from text", ours::jcs,
+   "simdjson parse+minify", baseline::parse_and_minify},
+  {"check", "Check", ours::check,
+   "msgpack walk", baseline::walk},
+  {"to-text", "Bytes to text", ours::to_text,
+   "simdjson minify", baseline::minify},
+  {"decode", "Decode to a Value", ours::decode,
+   "msgpack unpack", baseline::unpack},
+  {"encode-decoded", "Encode a decoded Value", ours::encode_decoded,
+   "msgpack pack", baseline::pack_tree},
+  {"encode-built", "Encode a built Value", ours::encode_built,
+   "msgpack pack", baseline::pack_tree},
+  {"writer", "Writer", ours::write,
+   "msgpack packer calls", baseline::pack_calls},
+  {"writer-c", "Writer, from C", ours::write_in_c,
+   "msgpack packer calls", baseline::pack_calls},
+  {"structs", "Encode structs", ours::write_structs,
+   "msgpack pack", baseline::pack_structs, if_orders},
+  {"decode-structs", "Decode structs", ours::read_structs,
+   "msgpack unpack", baseline::unpack_structs, if_orders},
+  {"hash-floor", "Hash of text", ours::hash_text,
+   "SHA-256 alone", baseline::sha256_alone, as_it_is, Ratio::cost},
+  {"matrix", "Matrix form", ours::matrix,
+   "our RFC 8785", ours::exact_jcs, with_small_integers, Ratio::cost},
+  {"tuf", "TUF form", ours::tuf,
+   "our RFC 8785", ours::exact_jcs, with_small_integers, Ratio::cost},
+  {"signature", "RFC 8785 less a signature", ours::jcs_less_signature,
+   "our RFC 8785", ours::jcs_with_signature, with_signature, Ratio::cost},
+  {"get", "Select by a path", ours::get,
+   "our check", ours::check, if_one_container, Ratio::cost},
+  {"without", "Leave out a path", ours::without,
+   "our check", ours::check, if_one_container, Ratio::cost},
+  {"many-paths", "Compile and leave out 40,000 paths", ours::without_many,
+   "our check", ours::check, if_many_values, Ratio::cost},
+  {"diff", "Diff", ours::diff,
+   "our check of both", ours::check_two, if_one_container, Ratio::cost},
 };
+// clang-format on
 
 // Seconds for one pass over an input; 0 for what was not timed. The baseline of an awkward shape is
 // the same operation on as many bytes of the ordinary document.
 struct Row {
-  std::string operation, set, family, input;
+  std::string operation, title, against;
+  bool is_cost = false;
+  std::string family, input;
   std::size_t text_size = 0, documents = 0;
-  double ours = 0, baseline = 0, reference = 0, cost_limit = 0;
+  double ours = 0, baseline = 0;
+
+  [[nodiscard]] bool is_awkward() const { return family == "awkward"; }
+  [[nodiscard]] double ratio() const { return is_cost ? ours / baseline : baseline / ours; }
 };
-CANON_FIELDS(Row, operation, set, family, input, text_size, documents, ours, baseline, reference,
-             cost_limit)
+CANON_FIELDS(Row, operation, title, against, is_cost, family, input, text_size, documents, ours,
+             baseline)
 
 bool matches(const Words& patterns, const std::string& around, const std::string& name) {
   return std::ranges::any_of(patterns, [&](std::string pattern) {
@@ -92,7 +122,6 @@ bool matches(const Words& patterns, const std::string& around, const std::string
 
 std::vector<Source> sources_of_set(const std::string& set) {
   if (set == "generated") return generated_sources();
-  if (set == "held-out") return held_out_sources();
   if (set == "awkward") return awkward_sources();
   throw std::runtime_error("there is no set named " + set);
 }
@@ -115,8 +144,9 @@ std::vector<Input> load_all(const std::vector<Source>& sources) {
   for (const Source& source : sources) {
     try {
       inputs.push_back(load(source));
+      if (Derived records = records_inside(inputs.back())) inputs.push_back(std::move(*records));
     } catch (const canon::Exception& refusal) {
-      std::fprintf(stderr, "canon-bench: skipping %s: %s\n", source.name.c_str(), refusal.what());
+      std::println(stderr, "canon-bench: skipping {}: {}", source.name, refusal.what());
     }
   }
   return inputs;
@@ -137,7 +167,7 @@ Job agreeing_with(const Job& ours, MakeJob make, const Input& input) {
   for (std::size_t index = 0; index < input.text.count(); ++index) {
     if (ours.result(index) != other.result(index)) {
       throw std::runtime_error("the results differ on document " + std::to_string(index) + " of " +
-                               input.source.name);
+                               input.name);
     }
   }
   return other;
@@ -146,29 +176,31 @@ Job agreeing_with(const Job& ours, MakeJob make, const Input& input) {
 std::vector<Row> measure(const Operation& operation, const std::vector<Input>& inputs) {
   std::vector<Row> rows;
   rows.reserve(inputs.size());
+  std::deque<Input> derived;  // the jobs refer to these
   std::vector<Job> jobs;
   std::vector<std::pair<double*, std::size_t>> figures;  // each with the job that it is set beside
   const auto add = [&](Job job, double& figure, std::size_t beside) {
     jobs.push_back(std::move(job));
     figures.emplace_back(&figure, beside);
   };
-  for (const Input& input : inputs) {
-    if (!operation.suits(input)) continue;
-    const Source& source = input.source;
-    Row& row = rows.emplace_back(Row{operation.name, source.set, source.family, source.name,
-                                     input.text.total_size(), input.text.count()});
-    row.cost_limit = source.cost_limit;
+  const bool alone = absl::GetFlag(FLAGS_alone);
+  for (const Input& original : inputs) {
+    Derived suited = operation.derive(original);
+    if (!suited) continue;
+    const Input& input = derived.emplace_back(std::move(*suited));
+    Row& row = rows.emplace_back(operation.name, operation.title, operation.against,
+                                 operation.ratio == Ratio::cost, input.family, input.name,
+                                 input.text.total_size(), input.text.count());
     const Job ours = operation.ours(input);
     const std::size_t our_job = jobs.size();
     add(ours, row.ours, our_job);
-    if (absl::GetFlag(FLAGS_alone) || source.cost_limit > 0) continue;
-    add(agreeing_with(ours, operation.baseline, input), row.baseline, our_job);
-    if (operation.reference)
-      add(agreeing_with(ours, operation.reference, input), row.reference, our_job);
+    if (!alone && !row.is_awkward()) {
+      add(agreeing_with(ours, operation.baseline, input), row.baseline, our_job);
+    }
   }
   double ordinary_seconds = 0;
   std::size_t ordinary_size = 1;
-  if (!absl::GetFlag(FLAGS_alone) && std::ranges::any_of(rows, &Row::cost_limit)) {
+  if (!alone && std::ranges::any_of(rows, &Row::is_awkward)) {
     static const Input ordinary = load(ordinary_source());
     add(operation.ours(ordinary), ordinary_seconds, jobs.size());
     ordinary_size = ordinary.text.total_size();
@@ -180,7 +212,9 @@ std::vector<Row> measure(const Operation& operation, const std::vector<Input>& i
     *figure = typical_seconds(times[index], times[beside]);
   }
   for (Row& row : rows) {
-    if (row.cost_limit == 0) continue;
+    if (!row.is_awkward()) continue;
+    row.against = "an ordinary document";
+    row.is_cost = true;
     row.baseline =
         ordinary_seconds * static_cast<double>(row.text_size) / static_cast<double>(ordinary_size);
   }
@@ -190,37 +224,31 @@ std::vector<Row> measure(const Operation& operation, const std::vector<Input>& i
 void print_means(const std::vector<Row>& rows) {
   std::map<std::string, std::vector<double>> log_ratios;
   for (const Row& row : rows) {
-    if (row.baseline == 0 || row.cost_limit > 0) continue;
+    if (row.baseline == 0 || row.is_awkward()) continue;
     for (const std::string& group : {row.family, std::string("all")}) {
-      log_ratios[group].push_back(std::log(row.baseline / row.ours));
+      log_ratios[group].push_back(std::log(row.ratio()));
     }
   }
   if (log_ratios.empty()) return;
-  std::printf("  geometric means:");
+  std::print("  geometric means:");
   for (const auto& [group, logs] : log_ratios) {
-    const double sum = std::accumulate(logs.begin(), logs.end(), 0.0);
-    std::printf("  %s %.2fx", group.c_str(), std::exp(sum / static_cast<double>(logs.size())));
+    const double sum = std::ranges::fold_left(logs, 0.0, std::plus());
+    std::print("  {} {:.2f}x", group, std::exp(sum / static_cast<double>(logs.size())));
   }
-  std::printf("\n");
+  std::print("\n");
 }
 
-void print_table(const Operation& operation, const std::vector<Row>& rows) {
-  std::printf("\n%-34s %9s %9s %7s  against %s\n", operation.name, "ours", "baseline", "ratio",
-              operation.baseline_name);
+void print_table(const std::vector<Row>& rows) {
+  std::string_view against;
   for (const Row& row : rows) {
+    if (std::exchange(against, row.against) != row.against) {
+      std::println("\n{:34} {:>9} {:>9} {:>7}  against {}", row.operation, "ours", "baseline",
+                   row.is_cost ? "cost" : "speed", against);
+    }
     const double megabytes = static_cast<double>(row.text_size) / 1e6;
-    std::printf("  %-32s %9.0f", row.input.c_str(), megabytes / row.ours);
-    if (row.baseline > 0) {
-      std::printf(" %9.0f %6.2fx", megabytes / row.baseline, row.baseline / row.ours);
-    }
-    if (row.baseline > 0 && row.cost_limit > 0) {
-      std::printf("  %.2fx the ordinary document's time per byte; the limit is %.0fx",
-                  row.ours / row.baseline, row.cost_limit);
-    }
-    if (row.reference > 0) {
-      std::printf("  %.2fx %s", row.reference / row.ours, operation.reference_name);
-    }
-    std::printf("\n");
+    std::print("  {:32} {:9.0f}", row.input, megabytes / row.ours);
+    if (row.baseline > 0) std::print(" {:9.0f} {:6.2f}x", megabytes / row.baseline, row.ratio());
+    std::print("\n");
   }
   print_means(rows);
 }
@@ -238,12 +266,18 @@ void print_versions() {
       {"OpenSSL", OpenSSL_version(OPENSSL_VERSION_STRING)},
       {"compiler", CANON_BENCH_COMPILER}};
   if (absl::GetFlag(FLAGS_json)) return print_json(versions);
-  for (const auto& [name, version] : versions)
-    std::printf("%s %s; ", name.c_str(), version.c_str());
-  std::printf("speeds in MB of JSON text a second\n");
+  for (const auto& [name, version] : versions) std::print("{} {}; ", name, version);
+  std::println("speeds in MB of JSON text a second");
+}
+
+void list_operations() {
+  for (const Operation& operation : kOperations) {
+    std::println("{:16}{}, against {}", operation.name, operation.title, operation.against);
+  }
 }
 
 void run(std::span<char* const> folders) {
+  if (absl::GetFlag(FLAGS_list)) return list_operations();
   if (absl::GetFlag(FLAGS_rounds) < 1 || !(absl::GetFlag(FLAGS_slice) > 0)) {
     throw std::runtime_error("--rounds and --slice must be above zero");
   }
@@ -260,11 +294,11 @@ void run(std::span<char* const> folders) {
     if (absl::GetFlag(FLAGS_json)) {
       std::ranges::for_each(rows, print_json<Row>);
     } else {
-      print_table(operation, rows);
+      print_table(rows);
     }
     std::fflush(stdout);
   }
-  if (!measured) throw std::runtime_error("no operation and input match; see --helpfull");
+  if (!measured) throw std::runtime_error("no operation and input match; see --list");
 }
 
 }  // namespace
@@ -276,7 +310,7 @@ int main(int argc, char** argv) {
   try {
     bench::run(std::span(arguments).subspan(1));
   } catch (const std::exception& failure) {
-    std::fprintf(stderr, "canon-bench: %s\n", failure.what());
+    std::println(stderr, "canon-bench: {}", failure.what());
     return 1;
   }
 }

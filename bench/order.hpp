@@ -42,8 +42,8 @@ Job with_orders(const Input& input, Make make) {
       return *canon::decode<T>(canon::as_bytes(input.bytes[index]));
     });
   };
-  return input.source.family == "records" ? make(decoded(std::type_identity<Order>()))
-                                          : make(decoded(std::type_identity<std::vector<Order>>()));
+  return input.family == "records" ? make(decoded(std::type_identity<Order>()))
+                                   : make(decoded(std::type_identity<std::vector<Order>>()));
 }
 
 // `read(index, type)` gives a new Order or vector of them.

@@ -1,7 +1,11 @@
-// libcanon's side of each operation, through the shared library's C API wherever that has the job.
+// libcanon's side of each operation, on the shared library: in C++ for Writer, Value and structs,
+// and otherwise through the C API.
 #include <canon/canon.h>
 #include <canon/canon.hpp>
 
+#include <format>
+
+#include "derived.hpp"
 #include "order.hpp"
 
 namespace bench {
@@ -44,6 +48,42 @@ auto converter(const Documents& documents, std::uint32_t flags) {
     require(Convert(context.get(), document.data(), document.size(), flags, &out, nullptr));
     return chars(out);
   };
+}
+
+using SharedPaths = std::shared_ptr<canon_paths>;
+
+SharedPaths compiled(const char* path) {
+  canon_paths* paths = nullptr;
+  require(canon_paths_compile(&path, 1, &paths, nullptr));
+  return {paths, canon_paths_free};
+}
+
+auto converter_without(const Documents& documents, std::uint32_t flags, const char* path) {
+  return [&documents, flags, paths = compiled(path), context = new_context()](std::size_t index) {
+    const std::string_view document = documents[index];
+    const canon_options options{flags, 1, paths.get()};
+    canon_bytes out;
+    require(
+        canon_convert(context.get(), document.data(), document.size(), &options, &out, nullptr));
+    return chars(out);
+  };
+}
+
+// TUF leaves control characters raw, and so is JSON only once they are escaped.
+std::string value_of_form(std::string_view text) {
+  std::string json;
+  for (const unsigned char c : text) {
+    if (c < ' ') {
+      json += std::format("\\u{:04x}", c);
+    } else {
+      json += static_cast<char>(c);
+    }
+  }
+  return value_of_text(json);
+}
+
+Job in_form(const Input& input, std::uint32_t form) {
+  return make_job(input, converter<canon_format>(input.text, form), value_of_form);
 }
 
 template <class T>
@@ -152,11 +192,53 @@ Job jcs(const Input& input) {
   return make_job(input, converter<canon_format>(input.text, CANON_JCS | CANON_ROUND_INTS), kAsIs);
 }
 
+Job exact_jcs(const Input& input) { return in_form(input, CANON_JCS); }
+Job matrix(const Input& input) { return in_form(input, CANON_MATRIX); }
+Job tuf(const Input& input) { return in_form(input, CANON_TUF); }
+
+Job jcs_less_signature(const Input& input) {
+  return make_job(input, converter_without(input.text, CANON_JCS | CANON_ROUND_INTS, "$.signature"),
+                  kAsIs);
+}
+
+// It is timed on the signed text, and says what the unsigned one gives.
+Job jcs_with_signature(const Input& input) {
+  return {jcs(input).run, [&input](std::size_t index) {
+            return loose_value_of_text(less_signature(input.text[index]));
+          }};
+}
+
 Job hash_text(const Input& input) {
   auto step = [&input, context = new_context(), digest = canon::Digest()](std::size_t i) mutable {
     const std::string_view text = input.text[i];
     require(
         canon_hash_text(context.get(), text.data(), text.size(), 0, digest.bytes.data(), nullptr));
+    return canon::as_chars(digest.bytes);
+  };
+  return make_job(input, step, kAsIs);
+}
+
+Job hash_many(const Input& input) {
+  const auto texts = for_documents(input, [&](std::size_t index) {
+    return canon_bytes{canon::as_bytes(input.text[index]).data(), input.text[index].size()};
+  });
+  const auto digests = std::make_shared<canon::Digest[]>(texts.size());
+  const auto run = [texts, digests, context = new_context()] {
+    require(canon_digest_many(context.get(), texts.data(), texts.size(), nullptr,
+                              reinterpret_cast<std::uint8_t*>(digests.get()), nullptr, nullptr));
+  };
+  run();
+  return {run, [digests](std::size_t index) {
+            return std::string(canon::as_chars(digests.get()[index].bytes));
+          }};
+}
+
+Job hash_on_two_threads(const Input& input) {
+  auto step = [&input, context = new_context(), digest = canon::Digest()](std::size_t i) mutable {
+    const canon_options options{0, 2, nullptr};
+    const std::string_view text = input.text[i];
+    require(canon_digest(context.get(), text.data(), text.size(), &options, digest.bytes.data(),
+                         nullptr));
     return canon::as_chars(digest.bytes);
   };
   return make_job(input, step, kAsIs);
@@ -244,24 +326,43 @@ Job check_two(const Input& input) {
 }
 
 Job get(const Input& input) {
-  const auto step = [&input, path = edited(input).path](std::size_t) {
-    const canon_view document = view_of(input.bytes[0]);
-    canon_view found;
-    require(canon_view_path(&document, path.c_str(), &found, nullptr));
-    return found.offset + found.size == document.size;
+  const auto step = [&input, paths = compiled(edited(input).path.c_str()),
+                     context = new_context()](std::size_t) {
+    const std::string_view bytes = input.bytes[0];
+    const canon_view* found = nullptr;
+    std::size_t count = 0;
+    require(canon_select(context.get(), bytes.data(), bytes.size(), paths.get(), &found, &count,
+                         nullptr));
+    return count == 1 && found->offset + found->size == bytes.size();
   };
   return make_job(input, step, kVerdict);
 }
 
 Job without(const Input& input) {
-  const auto step = [&input, path = edited(input).path, context = new_context()](std::size_t) {
+  const auto step =
+      converter_without(input.bytes, CANON_FROM_BYTES | CANON_TO_BYTES, edited(input).path.c_str());
+  return make_job(input, step, [&input](std::string_view left) {
+    return kVerdict(left.size() < input.bytes[0].size());
+  });
+}
+
+// The paths are spread over the whole document, and compiling them is timed too.
+Job without_many(const Input& input) {
+  const auto all = std::make_shared<std::vector<std::string>>(paths_of_scalars(input.bytes[0]));
+  std::vector<const char*> paths(kManyPaths);
+  for (std::size_t index = 0; index < kManyPaths; ++index) {
+    paths[index] = (*all)[index * all->size() / kManyPaths].c_str();
+  }
+  const auto step = [&input, all, paths, context = new_context()](std::size_t) {
     const std::string_view bytes = input.bytes[0];
-    const char* const paths = path.c_str();
     canon_bytes out;
-    require(canon_without(context.get(), bytes.data(), bytes.size(), &paths, 1, &out, nullptr));
-    return out.size < bytes.size();
+    require(canon_without(context.get(), bytes.data(), bytes.size(), paths.data(), paths.size(),
+                          &out, nullptr));
+    return chars(out);
   };
-  return make_job(input, step, kVerdict);
+  return make_job(input, step, [all](std::string_view left) {
+    return kVerdict(paths_of_scalars(left).size() + kManyPaths == all->size());
+  });
 }
 
 }  // namespace ours

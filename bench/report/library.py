@@ -44,7 +44,6 @@ OPERATIONS = {
     "encode-decoded": Operation("encode a decoded Value", "msgpack pack of a tree", 2.5),
     "encode-built": Operation("encode a built Value", "msgpack pack of a tree", 2.5),
     "writer": Operation("Writer", "msgpack packer calls", 1.5),
-    "writer-c": Operation("Writer, from C", "msgpack packer calls", None),
     "structs": Operation("encode structs", "msgpack pack of structs", 1.5),
     "decode-structs": Operation("decode structs", "msgpack unpack to structs", None),
     "jcs": Operation("RFC 8785 from text", "simdjson parse+minify", 1.2),

@@ -6,6 +6,9 @@ import subprocess
 
 import pytest
 
+ON_GENERATED_ONLY = {"structs": ["records", "tables"], "decode-structs": ["records", "tables"],
+                     "many-paths": ["tables"]}
+
 
 @pytest.fixture
 def bench(binary):
@@ -27,23 +30,25 @@ def rows(done):
     return [json.loads(line) for line in done.stdout.splitlines()[1:]]
 
 
-def test_every_baseline_agrees_on_a_folder(bench, report, tmp_path):
+def test_every_baseline_agrees_on_a_folder(bench, tmp_path):
     (tmp_path / "a.json").write_text('{"é":[1,-2.5,1.0,null],"b":{"z":"\\n","":true},"a":[]}')
     (tmp_path / "b.ndjson").write_text('{"b":1,"a":2}\r\n\r\n"text"\r\n')
     (tmp_path / "refused.json").write_text('{"a":1,"a":2}')
+    (tmp_path / "c.json").write_text(json.dumps({"all": [{"n": n} for n in range(100)]}))
     done = bench("--json", tmp_path)
     timed = rows(done)
-    on_any_file = {name for name in report("library").OPERATIONS if "structs" not in name}
-    assert {row["operation"] for row in timed} == on_any_file
-    assert {(row["input"], row["documents"]) for row in timed} == {("a.json", 1), ("b.ndjson", 2)}
+    listed = {line.split()[0] for line in bench("--list").stdout.splitlines()}
+    assert listed - {row["operation"] for row in timed} == set(ON_GENERATED_ONLY)
+    assert {(row["input"], row["documents"]) for row in timed} == {
+        ("a.json", 1), ("b.ndjson", 2), ("c.json", 1), ("c.ndjson", 100)}
+    assert min(row["text_size"] for row in timed if row["operation"] == "hash-threads") >= 10**7
     assert "skipping refused.json" in done.stderr
 
 
-def test_structs_agree(bench):
-    timed = rows(bench("--json", "--ops=*structs", "--inputs=orders"))
+def test_the_rest_agree_on_generated_inputs(bench):
+    timed = rows(bench("--json", f"--ops={','.join(ON_GENERATED_ONLY)}", "--inputs=orders"))
     assert [(row["operation"], row["family"]) for row in timed] == [
-        (operation, family)
-        for operation in ("structs", "decode-structs") for family in ("records", "tables")]
+        (name, family) for name, families in ON_GENERATED_ONLY.items() for family in families]
 
 
 def test_generated_records_repeat_between_runs_and_not_within_one(bench, tmp_path):
