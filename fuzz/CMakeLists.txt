@@ -2,7 +2,7 @@
 find_package(simdjson REQUIRED)
 
 # The second opinions. They link nothing of the library's.
-add_library(canon_reference STATIC reference.cpp model.cpp readers.cpp)
+add_library(canon_reference STATIC jsonpath.cpp model.cpp readers.cpp reference.cpp)
 target_include_directories(canon_reference PUBLIC .)
 target_link_libraries(canon_reference PRIVATE simdjson::simdjson)
 
@@ -11,7 +11,8 @@ target_link_libraries(canon_examiner PUBLIC canon_reference canon_internal canon
 
 # Every other source here belongs to the fuzz targets.
 file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
-list(REMOVE_ITEM sources differential.cpp entry.cpp examiner.cpp model.cpp readers.cpp reference.cpp)
+list(REMOVE_ITEM sources differential.cpp entry.cpp examiner.cpp jsonpath.cpp model.cpp readers.cpp
+  reference.cpp)
 add_library(canon_fuzz_targets STATIC ${sources})
 target_link_libraries(canon_fuzz_targets PUBLIC canon_examiner)
 
@@ -23,7 +24,7 @@ canon_add_test(fuzz.telling $<TARGET_FILE:canon-fuzz> telling 5)
 
 if(NOT CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   # Without libFuzzer these run briefly, and spend their time being compiled.
-  set_source_files_properties(${sources} model.cpp readers.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  set_source_files_properties(${sources} jsonpath.cpp model.cpp readers.cpp PROPERTIES COMPILE_OPTIONS -O0)
   return()
 endif()
 

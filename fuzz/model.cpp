@@ -41,17 +41,17 @@ void put_value(std::string& out, const Node& value) {
   }
 }
 
-std::string jcs_string(const std::string& text) {
-  constexpr std::string_view kEscaped = "\"\\\b\f\n\r\t";
+std::string jcs_string(const std::string& text, bool escapes_controls = true) {
+  const std::string_view escaped = escapes_controls ? "\"\\\b\f\n\r\t" : "\"\\";
   std::string out = "\"";
   for (const char byte : text) {
-    char spelling[8] = {byte};
-    if (const std::size_t at = kEscaped.find(byte); at != std::string_view::npos) {
+    char spelling[8] = {};
+    if (const std::size_t at = escaped.find(byte); at != std::string_view::npos) {
       std::snprintf(spelling, sizeof spelling, "\\%c", "\"\\bfnrt"[at]);
-    } else if (static_cast<unsigned char>(byte) < 0x20) {
+    } else if (escapes_controls && static_cast<unsigned char>(byte) < 0x20) {
       std::snprintf(spelling, sizeof spelling, "\\u%04x", byte);
     }
-    out += spelling;
+    out += spelling[0] != 0 ? spelling : std::string(1, byte);
   }
   return out + '"';
 }
@@ -83,17 +83,6 @@ void compare(const Node* a, const Node* b, Path& path, std::vector<Change>& chan
     descend(step, before, after ? after.mapped() : nullptr);
   }
   for (const auto& [step, after] : added) descend(step, nullptr, after);
-}
-
-Node copy_but(const Node& node, const std::set<const Node*>& dropped) {
-  if (!node.is_container()) return node;
-  Node copy{node.type};
-  for (std::size_t i = 0; i < node.children.size(); ++i) {
-    if (dropped.contains(&node.children[i])) continue;
-    copy.children.push_back(copy_but(node.children[i], dropped));
-    if (node.type == Type::map) copy.keys.push_back(node.keys[i]);
-  }
-  return copy;
 }
 
 }  // namespace
@@ -173,6 +162,19 @@ std::string jcs(const Node& value) {
   return "{" + inside + "}";
 }
 
+std::string sorted_json(const Node& value, bool escapes_controls) {
+  if (value.type == Type::integer) return std::to_string(value.integer);
+  if (value.type == Type::string) return jcs_string(value.content, escapes_controls);
+  if (!value.is_container()) return jcs(value);
+  std::string inside;
+  for (const std::size_t i : value.order()) {
+    if (!inside.empty()) inside += ',';
+    if (value.type == Type::map) inside += jcs_string(value.keys[i], escapes_controls) + ':';
+    inside += sorted_json(value.children[i], escapes_controls);
+  }
+  return value.type == Type::map ? "{" + inside + "}" : "[" + inside + "]";
+}
+
 std::string utf8(char32_t character) {
   if (character < 0x80) return {static_cast<char>(character)};
   const int size = character < 0x800 ? 2 : character < 0x10000 ? 3 : 4;
@@ -196,20 +198,15 @@ std::u16string utf16(std::string_view text) {
   return units;
 }
 
-const Node* find(const Node& root, const Path& path) {
-  const Node* node = &root;
-  for (const Step& step : path) {
-    const auto child = children_of(*node).extract(step);
-    if (!child) return nullptr;
-    node = child.mapped();
+Node without(const Node& root, const std::set<const Node*>& dropped) {
+  if (!root.is_container()) return root;
+  Node copy{root.type};
+  for (std::size_t i = 0; i < root.children.size(); ++i) {
+    if (dropped.contains(&root.children[i])) continue;
+    copy.children.push_back(without(root.children[i], dropped));
+    if (root.type == Type::map) copy.keys.push_back(root.keys[i]);
   }
-  return node;
-}
-
-Node without(const Node& root, const std::vector<Path>& paths) {
-  std::set<const Node*> dropped;
-  for (const Path& path : paths) dropped.insert(find(root, path));
-  return copy_but(root, dropped);
+  return copy;
 }
 
 std::vector<Change> diff(const Node& a, const Node& b) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -39,6 +40,9 @@ std::string encode(const Node& value);
 std::string jcs(const Node& value);
 std::string jcs_number(double number);
 
+// The Matrix or the TUF form of a tree whose numbers are whole, and that has no bytes.
+std::string sorted_json(const Node& value, bool escapes_controls);
+
 std::string utf8(char32_t character);
 std::u16string utf16(std::string_view text);
 
@@ -46,9 +50,7 @@ std::u16string utf16(std::string_view text);
 using Step = std::variant<std::string, std::size_t>;
 using Path = std::vector<Step>;
 
-// Null if the path names nothing.
-const Node* find(const Node& root, const Path& path);
-Node without(const Node& root, const std::vector<Path>& paths);
+Node without(const Node& root, const std::set<const Node*>& dropped);
 
 struct Change {
   Path path;

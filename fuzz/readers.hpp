@@ -1,4 +1,4 @@
-// Second opinions on text and on paths. None uses the library.
+// A second opinion on text, which does not use the library.
 #pragma once
 
 #include "model.hpp"
@@ -11,7 +11,5 @@ struct Json {
   bool has_huge_int = false;  // one above 2^63 - 1, which stands in `root` as the nearest float
 };
 std::optional<Json> read_json(std::string_view text);
-
-std::optional<Path> read_path(std::string_view text);
 
 }  // namespace reference

@@ -1,13 +1,10 @@
 #include "targets.hpp"
 
-#include <canon/canon.hpp>
-#include <cmath>
-
+#include "checks.hpp"
 #include "examiner.hpp"
 #include "generate.hpp"
-#include "readers.hpp"
+#include "jsonpath.hpp"
 #include "reference.hpp"
-#include "require.hpp"
 
 namespace canon::fuzz {
 
@@ -16,61 +13,8 @@ using reference::Type;
 
 namespace {
 
-// Its guesses and its memory come from earlier inputs, and must change nothing.
-Context& used_context() {
-  static Context context;
-  return context;
-}
-
-bool holds(const Lookup& made, std::string_view expected) {
-  return made && as_chars(made->bytes()) == expected;
-}
-
-// A heap block of exactly the text's size, so that AddressSanitizer sees any read past it.
-Buffer exact(std::string_view text) { return {text.begin(), text.end()}; }
-
-bool has_bytes(const Node& root) {
-  return root.any([](const Node& node) { return node.type == Type::bytes; });
-}
-
-bool has_canon_shape(const Node& root) {
-  return root.depth() <= 512 && !root.any([](const Node& node) { return node.has_repeated_key(); });
-}
-
-bool is_canon_value(const reference::Json& json) {
-  return !json.has_huge_int && has_canon_shape(json.root) && !json.root.any([](const Node& node) {
-    return node.floating == 0 && std::signbit(node.floating);
-  });
-}
-
-bool has_inexact_int(const Node& root) {
-  return root.any([](const Node& node) {
-    return node.type == Type::integer && reference::jcs(node) != std::to_string(node.integer);
-  });
-}
-
-bool has_bytes(Bytes document) {
+bool has_bytes_value(Bytes document) {
   return !visit_tokens(document, [](const Token& token) { return token.kind != Kind::bytes; });
-}
-
-void check_explanation(Error error, Bytes input) {
-  require(error.offset <= input.size(), "a refusal is within the input");
-  const std::string message = explain(error, input).message();
-  require(reference::well_formed_prefix(as_bytes(message)) == message.size() &&
-              std::none_of(message.begin(), message.end(),
-                           [](unsigned char byte) { return byte < ' ' || byte == 0x7f; }),
-          "a message is UTF-8 and free of control characters");
-}
-
-void check_jcs_of_bytes(const Node& value, Bytes bytes) {
-  const auto rounded = canon::jcs(bytes, Ints::rounded);
-  if (has_bytes(value))
-    return require(rounded.error().status == Status::jcs_bytes, "RFC 8785 refuses bytes");
-  require(rounded && *rounded == reference::jcs(value), "RFC 8785 of bytes is the reference's");
-  const auto unrounded = canon::jcs(bytes);
-  require(has_inexact_int(value) ? unrounded.error().status == Status::jcs_inexact_int
-                                 : unrounded && *unrounded == *rounded,
-          "RFC 8785 of bytes refuses exactly the inexact ints");
 }
 
 void write(Writer& writer, const Node& node, Choices& choices) {
@@ -110,6 +54,31 @@ void check_diff(const Node& a, const Node& b) {
     }
     require(found == expected, "the diff is the reference's");
   });
+}
+
+constexpr std::string_view kTellingInText = "\"\\,:[]{}.e-0ab \xc2";
+
+// A few paths that lead somewhere in the value.
+std::vector<Buffer> any_paths(const Node& root, Choices& choices) {
+  std::vector<Buffer> paths(1 + choices.below(3));
+  for (Buffer& path : paths) {
+    std::string text = "$";
+    const Node* node = &root;
+    for (std::size_t steps = 1 + choices.below(3); steps > 0 && !node->children.empty(); --steps) {
+      const std::size_t child = choices.below(node->children.size());
+      const std::string own =
+          node->type == Type::map
+              ? reference::jcs({.type = Type::string, .content = node->keys[child]})
+          : choices.one_in(2) ? std::to_string(child)
+                              : "-" + std::to_string(node->children.size() - child);
+      const std::array<std::string, 8> selectors{own, own,    own,    own,
+                                                 "*", "1::2", "::-1", "1," + own + ",0"};
+      text += (choices.one_in(8) ? "..[" : "[") + choices.pick(selectors) + "]";
+      node = &node->children[child];
+    }
+    path = exact(text);
+  }
+  return paths;
 }
 
 Buffer damaged(std::string_view original, std::string_view telling, Choices& choices) {
@@ -167,70 +136,9 @@ void text(Bytes input) {
   }
   const Buffer& bytes = **portable;
   require(reference::judge(bytes).accepted(), "text gives a document");
-  require(has_bytes(bytes) || (expected && reference::encode(json->root) == as_chars(bytes)),
+  require(has_bytes_value(bytes) || (expected && reference::encode(json->root) == as_chars(bytes)),
           "accepted JSON has the value that simdjson reads");
   decoder(bytes);
-}
-
-void jcs(Bytes input) {
-  const std::string_view text = as_chars(input);
-  const Result<std::string> rounded = jcs_text(text, Ints::rounded);
-  const Result<std::string> unrounded = jcs_text(text);
-  with_each_kernel([&] {
-    const auto again = used_context().jcs_text(text, Ints::rounded);
-    require(rounded ? again && *again == *rounded : again.error() == rounded.error(),
-            "every kernel gives the same RFC 8785");
-    require(!again || *used_context().jcs_text(*again) == *rounded,
-            "RFC 8785 reads back to itself");
-  });
-  require(!unrounded || (rounded && *rounded == *unrounded), "rounding changes no accepted text");
-  if (!unrounded) check_explanation(unrounded.error(), input);
-
-  const std::optional<reference::Json> json = reference::read_json(text);
-  if (!json) {
-    // simdjson refuses an integer past 64 bits, and so does the Canon reading.
-    return require(!rounded || !from_text(text), "RFC 8785 refuses what is not JSON");
-  }
-  if (!has_canon_shape(json->root)) return require(!rounded, "RFC 8785 refuses repeats and depth");
-  require(rounded && *rounded == reference::jcs(json->root), "RFC 8785 of text is the reference's");
-  require(json->has_huge_int || !unrounded == has_inexact_int(json->root),
-          "RFC 8785 of text refuses exactly the inexact ints");
-  if (is_canon_value(*json)) check_jcs_of_bytes(json->root, exact(reference::encode(json->root)));
-}
-
-void paths(Bytes input) {
-  std::vector<Buffer> lines(1);
-  for (const std::uint8_t byte : input)
-    byte == '\n' ? void(lines.emplace_back()) : lines.back().push_back(byte);
-  const std::optional<reference::Json> json = reference::read_json(as_chars(lines[0]));
-  const Node root = json && is_canon_value(*json) ? json->root : Node{};
-  const Buffer bytes = exact(reference::encode(root));
-
-  std::vector<std::string_view> spellings;
-  std::vector<reference::Path> dropped;
-  for (Buffer& line : std::span(lines).subspan(1)) {
-    line.shrink_to_fit();
-    const std::optional<reference::Path> path = reference::read_path(as_chars(line));
-    const Result<void> verdict = check_path(as_chars(line));
-    require(path.has_value() == static_cast<bool>(verdict),
-            "a path is read as the reference reads it");
-    if (!path) check_explanation(verdict.error(), line);
-    const Node* const expected = path ? reference::find(root, *path) : nullptr;
-    with_each_kernel([&] {
-      const Lookup found = view(bytes).at_path(as_chars(line));
-      require(expected != nullptr ? holds(found, reference::encode(*expected))
-                                  : !found && (found.error().status == Status::bad_path) == !path,
-              "a path names what it names in the reference");
-    });
-    if (!path || path->empty()) continue;
-    spellings.push_back(as_chars(line));
-    dropped.push_back(*path);
-  }
-  const std::string rest = reference::encode(reference::without(root, dropped));
-  with_each_kernel([&] {
-    require(holds(used_context().without(*view(bytes), spellings), rest),
-            "leaving paths out gives the reference's bytes");
-  });
 }
 
 void documents(Bytes input) {
@@ -252,11 +160,17 @@ void documents(Bytes input) {
   });
 
   // One further test for each input keeps large values affordable.
-  const std::size_t further = choices.below(5);
+  const std::size_t further = choices.below(8);
   if (further == 0) return check_jcs_of_bytes(value, bytes);
   if (further == 1) return decoder(bytes);
   if (further == 2) return decoder(damaged(encoded, "\1\3\6\7\10\x80\xc2\xed\xff", choices));
-  if (further == 3) return text(damaged(as_chars(spelling), "\"\\,:[]{}.e-0ab \xc2", choices));
+  if (further == 3) return text(damaged(as_chars(spelling), kTellingInText, choices));
+  if (further == 4) return check_paths(value, as_chars(spelling), any_paths(value, choices));
+  const std::size_t piece_size = 1 + choices.below(1 + spelling.size() / 4);
+  if (further == 5) return check_pieces(as_chars(spelling), piece_size, 2);
+  if (further == 6)
+    return check_pieces(as_chars(damaged(as_chars(spelling), kTellingInText, choices)), piece_size,
+                        1);
   Node edited = value;
   do edit(edited, choices);
   while (choices.one_in(2));

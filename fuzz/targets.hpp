@@ -15,7 +15,17 @@ void text(Bytes input);
 // Text to RFC 8785, against a plain implementation on simdjson.
 void jcs(Bytes input);
 
-// A line of JSON and then a path on each line, against a plain tree.
+// The same for the Matrix and the TUF form.
+void matrix(Bytes input);
+void tuf(Bytes input);
+
+// A byte that sets tiny pieces and threads, then text: against the hash of the text as a whole.
+void pieces(Bytes input);
+
+// Choices of messages, against libcrypto; and JSON Lines, against the hash of each line alone.
+void batches(Bytes input);
+
+// A line of JSON and then a path on each line, against RFC 9535 done on a plain tree.
 void paths(Bytes input);
 
 // Choices of writer and view calls through the C API, against a plain tree.

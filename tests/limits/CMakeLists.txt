@@ -4,7 +4,7 @@ target_link_libraries(limits_test PRIVATE canon_test_support Threads::Threads)
 
 # On its own, so that the build with ThreadSanitizer needs only this program.
 canon_add_gtest(threads threads_test.cpp)
-target_link_libraries(threads_test PRIVATE Threads::Threads)
+target_link_libraries(threads_test PRIVATE canon_internal)
 set_tests_properties(threads PROPERTIES LABELS threads)
 
 # Too large for CTest: scripts/record-results runs it.

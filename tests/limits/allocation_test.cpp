@@ -122,6 +122,28 @@ TEST(Allocation, InAContext) {
       [](Tools& t) { return outcome(t.context.without(*view(kBytes), {"$.z[1]", "$.z[5]"})); });
 }
 
+TEST(Allocation, WithOptions) {
+  fail_each_allocation([](Tools& t) {
+    return outcome(t.context.format_text(kText, {.form = Form::matrix, .without = "$.z[-1]"}));
+  });
+  fail_each_allocation(
+      [](Tools& t) { return outcome(t.context.hash(kBytes, {.without = "$..x"})); });
+  fail_each_allocation([](Tools& t) {
+    return outcome(
+        t.context.select(kSmallBytes, "$..*").transform([](auto all) { return all.back(); }));
+  });
+  fail_each_allocation([](Tools& t) {
+    const std::array<std::string_view, 3> texts{kSmallText, kText, "1"};
+    std::array<Digest, 3> digests{};
+    const Batch batch = t.context.hash_texts(texts, digests);
+    return batch.done == texts.size() ? outcome(digests[1]) : Outcome{batch.error.status};
+  });
+  static const std::string kLarge =
+      R"({"a":[)" + test::repeat('"' + std::string(1000, 'x') + "\",", 1100) + "0]}";
+  fail_each_allocation(
+      [](Tools& t) { return outcome(t.context.hash_text(kLarge, {.threads = 2})); });
+}
+
 TEST(Allocation, InOneLineFunctions) {
   fail_each_allocation([](Tools&) { return outcome(from_text(kText)); });
   fail_each_allocation([](Tools&) { return outcome(from_text(kSmallText)); });

@@ -7,6 +7,8 @@
 #include <latch>
 #include <thread>
 
+#include "value/piece_hash.hpp"
+
 namespace canon {
 namespace {
 
@@ -38,6 +40,31 @@ TEST(Threads, CallTheOneLineFunctions) {
     EXPECT_TRUE(*fingerprint(kBytes) == fingerprint(*view(kBytes)));
     EXPECT_EQ(explain(from_text("[1,]").error(), "[1,]").line, 1);
   });
+}
+
+TEST(Threads, SharePathsAndHandResultsOn) {
+  const Options options{.without = "$..b"};
+  Context context;
+  const Lookup held = context.from_text(kText);
+  on_each_thread([&](int) {
+    EXPECT_EQ(*format_text(kText, options), R"({"a":2})");
+    EXPECT_EQ(*Lookup(held)["a"].as_int(), 2);
+  });
+}
+
+TEST(Threads, HashOneTextInTinyPieces) {
+  std::string good = R"({"z":[0)";
+  for (int i = 0; i < 60; ++i) good += R"(,{"b":[1,2,3],"a":"x"})";
+  good += R"(],"a":{"d":[4,5,6,7,8,9],"c":0}})";
+  const std::size_t usual = detail::least_piece_size.exchange(8);
+  for (std::size_t damaged = 1; damaged <= good.size(); damaged += 13) {
+    const std::string text =
+        good.substr(0, damaged - 1) + (damaged > 1 ? ']' : '{') + good.substr(damaged);
+    const Result<Digest> alone = hash_text(text);
+    const Result<Digest> together = hash_text(text, {.threads = kThreads});
+    EXPECT_TRUE(together.error() == alone.error() && (!alone || *together == *alone)) << damaged;
+  }
+  detail::least_piece_size = usual;
 }
 
 TEST(Threads, EachUseAContextAndAWriter) {

@@ -65,7 +65,18 @@ TEST(Replay, Text) { replay(fuzz::text, "text", 6000); }
 
 TEST(Replay, Jcs) { replay(fuzz::jcs, "jcs", 1000); }
 
-TEST(Replay, Paths) { replay(fuzz::paths, "paths", 1000); }
+TEST(Replay, Matrix) { replay(fuzz::matrix, "matrix", 1000); }
+
+TEST(Replay, Tuf) { replay(fuzz::tuf, "tuf", 1000); }
+
+TEST(Replay, Paths) { replay(fuzz::paths, "paths", 3000); }
+
+TEST(Replay, Pieces) { replay(fuzz::pieces, "pieces", 2000); }
+
+TEST(Replay, Batches) {
+  replay(fuzz::batches, "batches", 50);
+  run_on_noise(fuzz::batches, 100);
+}
 
 TEST(Replay, Calls) {
   replay(fuzz::calls, "calls", 200);
@@ -74,7 +85,7 @@ TEST(Replay, Calls) {
 
 TEST(Replay, Documents) {
   replay(fuzz::documents, "documents", 20);
-  run_on_noise(fuzz::documents, 200);
+  run_on_noise(fuzz::documents, 300);
 }
 
 }  // namespace
