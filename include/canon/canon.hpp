@@ -12,6 +12,7 @@
 #include <canon/convert.hpp>
 #include <canon/diff.hpp>
 #include <canon/explain.hpp>
+#include <canon/format.hpp>
 #include <canon/hash.hpp>
 #include <canon/options.hpp>
 #include <canon/paths.hpp>

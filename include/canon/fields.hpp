@@ -1,24 +1,30 @@
-// Listing the fields of a struct, once, for both encoding and decoding.
+// Listing the members of a struct, or the names of an enum, once for encoding and decoding.
 //
-//   struct Item { std::string name; int count; };
-//   CANON_FIELDS(Item, name, count)
+//   struct Item { std::string name; int count; double cached; };
+//   CANON_FIELDS(Item, name, count, CANON_SKIP(cached))
 //
-// The macro stands beside the struct, in its namespace. A derived struct needs a list of its own,
-// with the inherited members too. For keys that differ from the members' names, write out the
-// function that the macro would define:
+//   enum class Colour { red, green };
+//   CANON_ENUM(Colour, red, green)
+//
+// A macro stands beside its type, in that type's namespace. Every member must be in the list,
+// inherited ones too. For other keys or names, write out the function that the macro would define:
 //
 //   constexpr auto canon_fields(const Item*) {
-//     return std::tuple{canon::Field{"item-name", &Item::name}, canon::Field{"n", &Item::count}};
+//     return std::tuple{canon::Field{"item-name", &Item::name}, canon::Field{"n", &Item::count},
+//                       canon::Skip{&Item::cached}};
+//   }
+//   constexpr auto canon_names(const Colour*) {
+//     return std::array{canon::Name{"RED", Colour::red}, canon::Name{"GREEN", Colour::green}};
 //   }
 #pragma once
 
 #include <canon/export.h>
 
-#include <algorithm>
 #include <array>
+#include <canon/detail/for_each.hpp>
+#include <canon/detail/slots.hpp>
 #include <string_view>
 #include <tuple>
-#include <utility>
 
 namespace canon::inline CANON_ABI {
 
@@ -27,70 +33,65 @@ struct Field {
   std::string_view key;
   Member Struct::* member;
 };
-
 template <class Struct, class Member>
-Field(const char*, Member Struct::*) -> Field<Struct, Member>;
+Field(std::string_view, Member Struct::*) -> Field<Struct, Member>;
 
-namespace detail {
-
-// A better match than the list of a base class, which would leave members out unnoticed.
-template <class T>
-void canon_fields(const T* unlisted) = delete;
-
-template <class T>
-concept HasFields = requires(const T* object) { canon_fields(object); };
-
-template <HasFields T>
-class Fields {
- public:
-  // Calls `visit(listed)` in key order, as long as it returns true. Its type holds the field.
-  template <class Visit>
-  static constexpr bool all(Visit visit) {
-    return [&]<std::size_t... I>(std::index_sequence<I...>) {
-      return (visit(Listed<I>()) && ...);
-    }(std::make_index_sequence<kOrder.size()>());
-  }
-
- private:
-  static constexpr auto kListed = canon_fields(static_cast<const T*>(nullptr));
-  static constexpr auto kOrder = []<std::size_t... I>(std::index_sequence<I...>) {
-    std::array<std::pair<std::string_view, std::size_t>, sizeof...(I)> order{
-        {{std::get<I>(kListed).key, I}...}};
-    std::sort(order.begin(), order.end());
-    return order;
-  }(std::make_index_sequence<std::tuple_size_v<decltype(kListed)>>());
-
-  template <std::size_t I>
-  struct Listed {
-    static constexpr auto kField = std::get<kOrder[I].second>(kListed);
-  };
-
-  static_assert(std::adjacent_find(kOrder.begin(), kOrder.end(),
-                                   [](auto a, auto b) { return a.first == b.first; }) ==
-                    kOrder.end(),
-                "two fields have the same key");
+// A member that is no part of the value. Decoding leaves it at its default.
+template <class Struct, class Member>
+struct Skip {
+  Member Struct::* member;
 };
 
-}  // namespace detail
+// The same for all members that are not in the list, now or later.
+struct SkipUnlisted {};
+
+template <class Enum>
+struct Name {
+  std::string_view text;
+  Enum value;
+};
+template <class Enum>
+Name(std::string_view, Enum) -> Name<Enum>;
+
+// A class with private members makes this a friend, so that they can be counted.
+struct Access {
+  // -1 unless one class declares them all.
+  template <class T>
+  static consteval int count_members() {
+    if constexpr (requires { __builtin_structured_binding_size(T); }) {
+      return static_cast<int>(__builtin_structured_binding_size(T));
+    } else {
+      return -1;
+    }
+  }
+};
+
 }  // namespace canon::inline CANON_ABI
 
-// Takes up to 256 members.
-#define CANON_FIELDS(Struct, ...)                                                        \
-  [[maybe_unused]] constexpr auto canon_fields(const Struct*) {                          \
-    return std::tuple{CANON_DETAIL_RESCAN_256(CANON_DETAIL_FIELD(Struct, __VA_ARGS__))}; \
+// Takes up to 256 members. CANON_SKIP(member) and CANON_SKIP_UNLISTED may stand among them.
+#define CANON_FIELDS(Struct, ...) [[maybe_unused]] CANON_DETAIL_FIELDS(Struct, __VA_ARGS__)
+#define CANON_SKIP(member) (::canon::Skip{&CanonSelf::member})
+#define CANON_SKIP_UNLISTED (::canon::SkipUnlisted{})
+
+// The same inside a class, where private members can be named. It comes after them.
+#define CANON_FRIEND_FIELDS(Class, ...) \
+  friend struct ::canon::Access;        \
+  friend CANON_DETAIL_FIELDS(Class, __VA_ARGS__)
+
+// Stores an enum by these names, up to 256, and refuses any other value.
+#define CANON_ENUM(Enum, ...)                                     \
+  [[maybe_unused]] constexpr auto canon_names(const Enum*) {      \
+    using CanonSelf = Enum;                                       \
+    return std::to_array<::canon::Name<Enum>>(                    \
+        {CANON_DETAIL_FOR_EACH(CANON_DETAIL_NAME, __VA_ARGS__)}); \
   }
 
-// Each rescan expands one more member.
-#define CANON_DETAIL_FIELD(Struct, member, ...) \
-  ::canon::Field{#member, &Struct::member},     \
-      __VA_OPT__(CANON_DETAIL_NEXT CANON_DETAIL_PARENS(Struct, __VA_ARGS__))
-#define CANON_DETAIL_NEXT() CANON_DETAIL_FIELD
-#define CANON_DETAIL_PARENS ()
-#define CANON_DETAIL_RESCAN_256(...) \
-  CANON_DETAIL_64(CANON_DETAIL_64(CANON_DETAIL_64(CANON_DETAIL_64(__VA_ARGS__))))
-#define CANON_DETAIL_64(...) \
-  CANON_DETAIL_16(CANON_DETAIL_16(CANON_DETAIL_16(CANON_DETAIL_16(__VA_ARGS__))))
-#define CANON_DETAIL_16(...) \
-  CANON_DETAIL_4(CANON_DETAIL_4(CANON_DETAIL_4(CANON_DETAIL_4(__VA_ARGS__))))
-#define CANON_DETAIL_4(...) CANON_DETAIL_1(CANON_DETAIL_1(CANON_DETAIL_1(__VA_ARGS__)))
-#define CANON_DETAIL_1(...) __VA_ARGS__
+#define CANON_DETAIL_FIELDS(Struct, ...)                                                     \
+  constexpr auto canon_fields(const Struct*) {                                               \
+    using CanonSelf [[maybe_unused]] = Struct;                                               \
+    return ::canon::detail::slots_of(CANON_DETAIL_FOR_EACH(CANON_DETAIL_ITEM, __VA_ARGS__)); \
+  }
+#define CANON_DETAIL_ITEM(item) CANON_DETAIL_IF_PARENTHESIZED(item, , CANON_DETAIL_FIELD)(item)
+#define CANON_DETAIL_FIELD(member) \
+  ::canon::Field { #member, &CanonSelf::member }
+#define CANON_DETAIL_NAME(name) {#name, CanonSelf::name}

@@ -3,6 +3,7 @@
 
 #include <canon/view.hpp>
 
+#include <bit>
 #include <concepts>
 #include <initializer_list>
 #include <map>
@@ -14,6 +15,16 @@ namespace canon::inline CANON_ABI {
 namespace detail {
 class Arena;
 struct ValueAccess;
+
+// Exact even in a program linked with -ffast-math, where a cast makes every subnormal zero.
+inline double widen(float value) noexcept {
+  const auto bits = std::bit_cast<std::uint32_t>(value);
+  const std::uint32_t magnitude = bits & 0x7fffffff;
+  if (magnitude - 1 >= 0x7fffff) [[likely]]
+    return static_cast<double>(value);
+  return magnitude * (bits == magnitude ? 0x1p-149 : -0x1p-149);
+}
+inline double widen(double value) noexcept { return value; }
 }  // namespace detail
 
 // Copies are independent of each other. A decoded tree lies in a few blocks that its copies and
@@ -39,7 +50,8 @@ class CANON_API Value {
         shape_(shape(Kind::integer, std::in_range<std::int64_t>(value) ? 0 : kPastInt64)) {}
   template <class T>
     requires std::same_as<T, double> || std::same_as<T, float>
-  Value(T value) noexcept : payload_{.floating = value}, shape_(shape(Kind::floating)) {}
+  Value(T value) noexcept
+      : payload_{.floating = detail::widen(value)}, shape_(shape(Kind::floating)) {}
   Value(std::string_view text) : Value(Kind::string, text) {}
   Value(const std::string& text) : Value(Kind::string, text) {}
   Value(const char* text) : Value(Kind::string, text) {}
@@ -141,7 +153,7 @@ class Value::Members {
 
     Member operator*() const noexcept {
       if (node_ == nullptr) return {entry_->first, entry_->second};
-      return {{node_->payload_.chars, node_->shape_ >> 8}, node_[1]};
+      return {{node_->payload_.chars, static_cast<std::size_t>(node_->shape_ >> 8)}, node_[1]};
     }
     Iterator& operator++() noexcept {
       if (node_ == nullptr) {

@@ -1,6 +1,7 @@
 // Building a document from calls.
 #pragma once
 
+#include <canon/detail/writer_core.hpp>
 #include <canon/explain.hpp>
 #include <canon/hash.hpp>
 
@@ -12,7 +13,10 @@ namespace canon::inline CANON_ABI {
 class Value;
 
 namespace detail {
-class WriterState;
+struct WriterMemory;
+class CountedWriter;
+class OneValue;
+struct SpareWriter;
 template <class T>
 struct Encoding;
 }  // namespace detail
@@ -34,22 +38,19 @@ class CANON_API Writer {
     return *this;
   }
 
-  Writer& null() noexcept;
-  Writer& boolean(bool value) noexcept;
+  Writer& null() noexcept { return tag(detail::kTag<Kind::null>); }
+  Writer& boolean(bool value) noexcept { return tag(detail::tag_of(value)); }
   template <detail::Integer T>
-  Writer& integer(T value) noexcept {
-    return std::in_range<std::int64_t>(value) ? int64(static_cast<std::int64_t>(value))
-                                              : fail(Status::out_of_range);
-  }
+  Writer& integer(T value) noexcept;
   Writer& floating(double value) noexcept;
   Writer& bytes(Bytes value) noexcept;
   Writer& string(std::string_view value) noexcept;
   Writer& value(View ready) noexcept;
   Writer& value(const Value& tree) noexcept;
 
-  Writer& begin_array() noexcept;
+  Writer& begin_array() noexcept { return begin<Kind::array>(); }
   Writer& end_array() noexcept;
-  Writer& begin_map() noexcept;
+  Writer& begin_map() noexcept { return begin<Kind::map>(); }
   Writer& key(std::string_view name) noexcept;
   Writer& end_map() noexcept;
 
@@ -68,11 +69,65 @@ class CANON_API Writer {
   void reset() noexcept;
 
  private:
-  friend class detail::WriterState;
-  Writer& int64(std::int64_t value) noexcept;
+  friend class detail::CountedWriter;
+  friend struct detail::SpareWriter;
+  friend class detail::OneValue;
 
-  std::unique_ptr<detail::WriterState> state_;  // null only after a failure or a move
+  // The common case of each call is inlined, and the library has the rest.
+  bool ready_for_value(std::size_t size) noexcept {
+    if (core_.takes_value() && core_.has_room(core_.out, size)) [[likely]]
+      return true;
+    return prepare(core_.takes_value(), size);
+  }
+  Writer& end_value(std::uint8_t* end) noexcept {
+    core_.end_value(end);
+    return *this;
+  }
+  Writer& tag(std::uint8_t byte) noexcept {
+    return ready_for_value(0) ? end_value(detail::put_tag(core_.out, byte)) : *this;
+  }
+  template <Kind Of>
+  Writer& begin() noexcept {
+    return !ready_for_value(0) || core_.begin_container<Of>() ? *this : fail(Status::too_deep);
+  }
+
+  // Makes room for `size` bytes, if the call is allowed. False if the writer has failed.
+  bool prepare(bool allowed, std::size_t size) noexcept;
+  Writer& any_key(std::string_view name) noexcept;
+  Writer& end_any_array() noexcept;
+  template <class Job>
+  bool with_emitter(Job job) noexcept;
+
+  detail::WriterCore core_;
+  std::unique_ptr<detail::WriterMemory> memory_;  // null only after a failure or a move
   Status status_ = Status::ok;
 };
+
+template <detail::Integer T>
+inline Writer& Writer::integer(T value) noexcept {
+  if (!std::in_range<std::int64_t>(value)) return fail(Status::out_of_range);
+  if (!ready_for_value(0)) return *this;
+  return end_value(detail::put_integer(core_.out, static_cast<std::int64_t>(value)));
+}
+
+inline Writer& Writer::floating(double value) noexcept {
+  const auto bits = std::bit_cast<std::uint64_t>(value);
+  if (detail::float_status(bits) != Status::ok) return fail(detail::float_status(bits));
+  return ready_for_value(0) ? end_value(detail::put_float(core_.out, bits)) : *this;
+}
+
+inline Writer& Writer::string(std::string_view value) noexcept {
+  if (!ready_for_value(value.size())) return *this;
+  std::uint8_t* const end = detail::put_string(core_.out, value);
+  return end != nullptr ? end_value(end) : fail(Status::invalid_utf8);
+}
+
+inline Writer& Writer::key(std::string_view name) noexcept {
+  return core_.try_key(as_bytes(name)) ? *this : any_key(name);
+}
+
+inline Writer& Writer::end_array() noexcept {
+  return core_.try_end_array() ? *this : end_any_array();
+}
 
 }  // namespace canon::inline CANON_ABI

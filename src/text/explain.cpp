@@ -110,6 +110,10 @@ Explanation explain(Error error, Bytes input) {
   if (is_text(error.status)) return detail::explain_text(error, as_chars(input));
   const bool in_bytes = (error.status > Status::ok && error.status <= Status::unknown_field) ||
                         error.status == Status::unknown_name;
+  // read<T>() gives these for text too, which no tag can start.
+  const bool is_of_a_type = in_bytes && error.status >= Status::wrong_type;
+  if (is_of_a_type && !input.empty() && input[0] >= detail::kGrammar.size())
+    return detail::explain_text(error, as_chars(input));
   if (in_bytes) return detail::explain_bytes(error, input);
   if (error.status == Status::bad_path) return {error, detail::bad_path_cause(as_chars(input)), {}};
   return {error, detail::meaning(error.status), {}, 0, 0, false};

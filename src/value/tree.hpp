@@ -30,7 +30,9 @@ struct ValueAccess {
   // Whether a string or container lies in an arena. If not, the value owns it.
   static bool is_decoded(const Value& value) { return value.arena_ != nullptr; }
   // Of bytes, a string or a decoded container.
-  static std::size_t size(const Value& value) { return value.shape_ >> 8; }
+  static std::size_t size(const Value& value) {
+    return static_cast<std::size_t>(value.shape_ >> 8);
+  }
   static std::string_view chars(const Value& value) { return {value.payload_.chars, size(value)}; }
   static bool is_past_int64(const Value& value) { return size(value) == Value::kPastInt64; }
   static std::span<const Value> items(const Value& array) {

@@ -1,56 +1,41 @@
-// Each call has a shortcut for short ASCII, which calls nothing and so needs no stack frame.
-#include "value/writer_state.hpp"
+// Text from a caller's memory that was too long to be inlined, or is not ASCII.
+#include "value/writer_memory.hpp"
 
 CANON_KERNEL_BEGIN
 namespace {
 
-[[gnu::noinline]] Writer& write_any_string(Writer& writer, Bytes text) noexcept {
-  WriterState* const state = WriterState::for_value(writer, text.size());
-  if (state == nullptr) return writer;
-  std::uint8_t* const end = put_text(put_tag(state->emitter.out, kTag<Kind::string>), text);
-  if (end == nullptr) return writer.fail(Status::invalid_utf8);
-  state->end_value(end);
-  return writer;
+[[gnu::noinline]] std::uint8_t* put_utf8(std::uint8_t* out, Bytes text) noexcept {
+  if (!is_utf8(text, text.data() + text.size())) return nullptr;
+  return put_raw(put_varint(out, text.size()), text);
 }
 
-[[gnu::noinline]] Writer& write_any_key(Writer& writer, Bytes text) noexcept {
-  WriterState* const state = WriterState::for_key(writer, text.size());
-  if (state == nullptr) return writer;
-  std::uint8_t* const at = state->emitter.out;
-  std::uint8_t* const end = put_text(at, text);
-  if (end == nullptr) return writer.fail(Status::invalid_utf8);
-  return WriterState::attempt(writer, [&] {
-    state->emitter.add_key(at);
-    state->end_key(end);
-    return Status::ok;
-  });
+// Copies text of more than one vector, and says whether it was ASCII. It stops at once if not.
+CANON_INLINE bool copy_long_ascii(std::uint8_t* out, Bytes text) {
+  assert(text.size() > Wide::kSize);
+  const auto copy = [&](std::size_t offset) {
+    const Wide piece = Wide::load(text.data() + offset);
+    piece.store(out + offset);
+    return piece.lanes;
+  };
+  const std::size_t last = text.size() - Wide::kSize;
+  Wide seen{copy(0) | copy(last)};
+  for (std::size_t done = Wide::kSize; done < last && seen.non_ascii() == 0;
+       done += 2 * Wide::kSize) {
+    seen.lanes = copy(done) | copy(std::min(done + Wide::kSize, last));
+  }
+  return seen.non_ascii() == 0;
 }
 
 }  // namespace
 
-Writer& write_string(Writer& writer, Bytes text) noexcept {
-  WriterState* const state = WriterState::with_room(writer);
-  Wide content;
-  if (state == nullptr || state->due >= Due::key || !load_short_ascii(text, content)) [[unlikely]] {
-    return write_any_string(writer, text);
+std::uint8_t* put_checked_text(std::uint8_t* out, Bytes text) noexcept {
+  if (Wide content; load_short_ascii(text, content))
+    return put_short_text(out, content, text.size());
+  if (kShortcuts && text.size() > Wide::kSize) {
+    std::uint8_t* const content = put_varint(out, text.size());
+    if (copy_long_ascii(content, text)) return content + text.size();
   }
-  state->end_value(
-      put_short_text(put_tag(state->emitter.out, kTag<Kind::string>), content, text.size()));
-  return writer;
-}
-
-Writer& write_key(Writer& writer, Bytes text) noexcept {
-  WriterState* const state = WriterState::with_room(writer);
-  Block content;
-  if (state == nullptr || state->due != Due::key || !state->emitter.has_room_for_key() ||
-      !load_short_ascii(text, content)) [[unlikely]] {
-    return write_any_key(writer, text);
-  }
-  const auto padded = std::bit_cast<std::array<std::uint64_t, Block::kSize / 8>>(content);
-  std::uint8_t* const at = state->emitter.out;
-  state->emitter.add_key_in_room(at, {load_big(&padded[0]), load_big(&padded[1])});
-  state->end_key(put_short_text(at, content, text.size()));
-  return writer;
+  return put_utf8(out, text);
 }
 
 CANON_KERNEL_END

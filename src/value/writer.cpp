@@ -1,9 +1,10 @@
-#include <canon/writer.hpp>
+#include <canon/detail/counted_writer.hpp>
+#include <canon/detail/writer_tools.hpp>
 
 #include "value/sha256.hpp"
 #include "value/tree.hpp"
 #include "value/view_access.hpp"
-#include "value/writer_state.hpp"
+#include "value/writer_memory.hpp"
 #include "wire/walk.hpp"
 
 namespace canon::inline CANON_ABI {
@@ -11,33 +12,6 @@ namespace canon::inline CANON_ABI {
 using namespace detail;
 
 namespace {
-
-// Writes a value with `put(out)`, which needs room for `size` bytes of content.
-template <class Put>
-[[gnu::noinline]] Writer& write(Writer& writer, std::size_t size, Put put) {
-  WriterState* const state = WriterState::for_value(writer, size);
-  if (state != nullptr) state->end_value(put(state->emitter.out));
-  return writer;
-}
-
-// The same with no content, and a shortcut that needs no stack frame.
-template <class Put>
-CANON_INLINE Writer& write(Writer& writer, Put put) {
-  WriterState* const state = WriterState::with_room(writer);
-  if (state == nullptr || state->due >= Due::key) [[unlikely]]
-    return write(writer, 0, put);
-  state->end_value(put(state->emitter.out));
-  return writer;
-}
-
-template <Kind Of>
-CANON_INLINE Writer& begin(Writer& writer) {
-  WriterState* const state = WriterState::for_value(writer, 0);
-  if (state == nullptr) return writer;
-  if (!state->emitter.open<Of>()) return writer.fail(Status::too_deep);
-  state->due = Of == Kind::map ? Due::key : Due::item;
-  return writer;
-}
 
 bool nests_within(View value, std::size_t levels) {
   // A container takes two bytes at least.
@@ -50,55 +24,62 @@ bool nests_within(View value, std::size_t levels) {
   return !portable::walk<Input::checked>(value.bytes(), gauge).failed();
 }
 
-ShownPath path_of(const WriterState& state) {
+ShownPath path_of_failure(const Emitter& emitter, const WriterMemory& memory) {
   ShownPath path;
-  std::size_t inner = state.emitter.depth();
-  state.emitter.for_each_open([&](const Emitter::Open& open) {
-    const bool in_entry = --inner > 0 || state.due == Due::entry_value;
+  std::size_t inner = emitter.depth();
+  emitter.for_each_open([&](const Emitter::Open& open) {
+    const bool in_entry = --inner > 0 || memory.failed_in == WriterState::entry_value;
     if (open.kind == Kind::array) {
       path.add_index(open.count);
     } else if (in_entry) {
       path.add_key(open.members.back().key());
     }
   });
-  path.add_reversed(state.inner_fault);
+  path.add_reversed(memory.inner_fault);
   return path;
 }
 
 }  // namespace
 
-WriterState* WriterState::grow(Writer& writer, std::size_t size) noexcept {
-  attempt(writer, [&] {
-    writer.state_->emitter.make_room(size);
-    return Status::ok;
-  });
-  return of(writer);
+std::uint8_t* detail::put_any_text(std::uint8_t* out, Bytes text) noexcept {
+  return CANON_DISPATCH(put_checked_text)(out, text);
 }
 
-bool detail::take_steps(Writer& writer, std::span<const Step> steps, std::size_t& written,
-                        bool last) noexcept {
-  WriterState* const state = WriterState::of(writer);
-  if (state == nullptr || state->due >= Due::key) return false;
-  Emitter& emitter = state->emitter;
-  if (emitter.depth() + kMostStepLevels > kMaxDepth) return false;
-  std::uint8_t* end = nullptr;
-  WriterState::attempt(writer, [&] {
-    end = CANON_DISPATCH(put_steps)(emitter, emitter.out + written, steps);
+// Runs `job(emitter)`, which may allocate, and fails with the status that it returns.
+template <class Job>
+CANON_INLINE bool Writer::with_emitter(Job job) noexcept {
+  Emitter emitter(core_);
+  Status status = Status::ok;
+  try {
+    status = job(emitter);
+  } catch (const std::bad_alloc&) {
+    status = Status::out_of_memory;
+  }
+  static_cast<EmitterCore&>(core_) = emitter;
+  if (status != Status::ok) [[unlikely]]
+    fail(status);
+  return status == Status::ok;
+}
+
+std::uint8_t* CountedWriter::grow(Shared& shared, std::uint8_t* out, std::size_t size) noexcept {
+  const std::size_t written = between(shared.writer.core_.out, out);
+  shared.declined = shared.declined || !shared.writer.with_emitter([&](Emitter& emitter) {
+    Emitter ahead = emitter;
+    ahead.out = ahead.with_room(out, size) - written;
+    emitter = ahead;
     return Status::ok;
   });
-  if (end == nullptr) return false;
-  written = between(emitter.out, end);
-  if (last) state->end_value(end);
-  return true;
+  shared.limit = shared.writer.core_.limit();
+  return shared.writer.core_.out + (shared.declined ? 0 : written);
 }
 
 Writer::Writer() noexcept { reset(); }
 
-Writer::Writer(Writer&& other) noexcept
-    : state_(std::move(other.state_)), status_(std::exchange(other.status_, Status::misuse)) {}
+Writer::Writer(Writer&& other) noexcept { *this = std::move(other); }
 
 Writer& Writer::operator=(Writer&& other) noexcept {
-  state_ = std::move(other.state_);
+  core_ = std::exchange(other.core_, {});
+  memory_ = std::move(other.memory_);
   status_ = std::exchange(other.status_, Status::misuse);
   return *this;
 }
@@ -106,119 +87,127 @@ Writer& Writer::operator=(Writer&& other) noexcept {
 Writer::~Writer() = default;
 
 void Writer::reset() noexcept {
-  WriterState::attempt(*this, [this] {
-    if (!state_) state_ = std::make_unique<WriterState>();
-    state_->emitter = Emitter(state_->pending, state_->written, 0);
-    state_->due = Due::root;
-    state_->finished.reset();
-    if (status_ != Status::ok) state_->inner_fault = {};
-    return Status::ok;
-  });
+  try {
+    if (!memory_) memory_ = std::make_unique<WriterMemory>();
+    static_cast<EmitterCore&>(core_) = Emitter(memory_->pending, memory_->written, 0);
+  } catch (const std::bad_alloc&) {
+    core_ = {};
+    status_ = Status::out_of_memory;
+    return;
+  }
+  core_.state = WriterState::root;
+  memory_->finished.reset();
+  if (std::exchange(status_, Status::ok) != Status::ok) memory_->inner_fault = {};
 }
 
 Writer& Writer::fail(Status status) noexcept {
-  if (status_ == Status::ok) status_ = status;
+  if (status_ != Status::ok || status == Status::ok) return *this;
+  status_ = status;
+  memory_->failed_in = std::exchange(core_.state, WriterState::failed);
   return *this;
 }
 
-Writer& Writer::null() noexcept {
-  return write(*this, [](std::uint8_t* out) { return put_tag(out, kTag<Kind::null>); });
-}
-
-Writer& Writer::boolean(bool value) noexcept {
-  return write(*this, [value](std::uint8_t* out) { return put_tag(out, tag_of(value)); });
-}
-
-Writer& Writer::int64(std::int64_t value) noexcept {
-  return write(*this, [value](std::uint8_t* out) { return portable::put_int(out, value); });
-}
-
-Writer& Writer::floating(double value) noexcept {
-  const auto bits = std::bit_cast<std::uint64_t>(value);
-  if (float_status(bits) != Status::ok) return fail(float_status(bits));
-  return write(*this, [bits](std::uint8_t* out) { return put_float(out, bits); });
+bool Writer::prepare(bool allowed, std::size_t size) noexcept {
+  if (!allowed) {
+    fail(Status::misuse);
+    return false;
+  }
+  return core_.has_room(core_.out, size) || with_emitter([size](Emitter& emitter) {
+           emitter.make_room(size);
+           return Status::ok;
+         });
 }
 
 Writer& Writer::bytes(Bytes value) noexcept {
-  return write(*this, value.size(), [value](std::uint8_t* out) { return put_bytes(out, value); });
+  return ready_for_value(value.size()) ? end_value(put_bytes(core_.out, value)) : *this;
 }
 
-Writer& Writer::string(std::string_view value) noexcept {
-  return CANON_DISPATCH(write_string)(*this, as_bytes(value));
-}
-
-Writer& Writer::key(std::string_view name) noexcept {
-  return CANON_DISPATCH(write_key)(*this, as_bytes(name));
+Writer& Writer::any_key(std::string_view name) noexcept {
+  if (!prepare(core_.state == WriterState::key_or_end, name.size())) return *this;
+  with_emitter([&](Emitter& emitter) {
+    std::uint8_t* const end = put_any_text(emitter.out, as_bytes(name));
+    if (end == nullptr) return Status::invalid_utf8;
+    emitter.add_key(std::exchange(emitter.out, end));
+    core_.state = WriterState::entry_value;
+    return Status::ok;
+  });
+  return *this;
 }
 
 Writer& Writer::value(View ready) noexcept {
-  if (status_ == Status::ok && !nests_within(ready, kMaxDepth - state_->emitter.depth())) {
+  if (status_ == Status::ok && !nests_within(ready, core_.levels_left()))
     return fail(Status::too_deep);
-  }
-  return write(*this, ready.bytes().size(),
-               [ready](std::uint8_t* out) { return put_raw(out, ready.bytes()); });
+  const Bytes bytes = ready.bytes();
+  return ready_for_value(bytes.size()) ? end_value(put_raw(core_.out, bytes)) : *this;
 }
 
 Writer& Writer::value(const Value& tree) noexcept {
-  WriterState* const state = WriterState::for_value(*this, 0);
-  if (state == nullptr) return *this;
-  return WriterState::attempt(*this, [&] {
-    const Status status = CANON_DISPATCH(emit_tree)(tree, state->emitter, state->inner_fault);
-    if (status == Status::ok) state->end_value(state->emitter.out);
-    return status;
-  });
+  const auto emit = [&](Emitter& emitter) {
+    return CANON_DISPATCH(emit_tree)(tree, emitter, memory_->inner_fault);
+  };
+  return ready_for_value(0) && with_emitter(emit) ? end_value(core_.out) : *this;
 }
 
-Writer& Writer::begin_array() noexcept { return begin<Kind::array>(*this); }
-
-Writer& Writer::begin_map() noexcept { return begin<Kind::map>(*this); }
-
-Writer& Writer::end_array() noexcept {
-  WriterState* const state = WriterState::for_end(*this, Due::item);
-  if (state == nullptr) return *this;
-  return WriterState::attempt(*this, [state] {
-    state->emitter.close_array();
-    state->end_container();
+Writer& Writer::end_any_array() noexcept {
+  const auto close = [](Emitter& emitter) {
+    emitter.close_array();
     return Status::ok;
-  });
+  };
+  if (prepare(core_.state == WriterState::item_or_end, 0) && with_emitter(close))
+    core_.end_container();
+  return *this;
 }
 
 Writer& Writer::end_map() noexcept {
-  WriterState* const state = WriterState::for_end(*this, Due::key);
-  if (state == nullptr) return *this;
-  return WriterState::attempt(*this, [state] {
-    if (!state->emitter.close_map()) [[unlikely]] {
-      state->inner_fault.add_key(state->emitter.repeat_in_innermost()->key());
-      return Status::duplicate_key;
-    }
-    state->end_container();
-    return Status::ok;
-  });
+  const bool allowed = core_.state == WriterState::key_or_end;
+  if (!allowed || !core_.has_room(core_.out, 0)) [[unlikely]] {
+    if (!prepare(allowed, 0)) return *this;
+  }
+  const auto close = [this](Emitter& emitter) {
+    if (emitter.close_map()) [[likely]]
+      return Status::ok;
+    memory_->inner_fault.add_key(Emitter(core_).repeat_in_innermost()->key());
+    return Status::duplicate_key;
+  };
+  if (with_emitter(close)) core_.end_container();
+  return *this;
+}
+
+void OneValue::require(Null null) const noexcept {
+  if (writer_.status_ != Status::ok) return;
+  WriterCore& core = writer_.core_;
+  if (!core.is_one_value_after(before_)) {
+    writer_.fail(Status::misuse);
+  } else if (null == Null::ambiguous && core.size() == before_.size + 1 &&
+             core.out[-1] == kTag<Kind::null>) {
+    core.return_to(before_);
+    writer_.fail(Status::ambiguous);
+  }
 }
 
 Lookup Writer::finish() & noexcept {
-  if (status_ == Status::ok && state_->due != Due::nothing) fail(Status::misuse);
-  if (status_ == Status::ok && !state_->finished) {
-    WriterState::attempt(*this, [this] {
-      state_->emitter.finish();
-      state_->finished = state_->pending.assemble(state_->assembled);
-      return Status::ok;
-    });
+  if (core_.state != WriterState::complete) return Error{fail(Status::misuse).status()};
+  if (!memory_->finished) {
+    Emitter(core_).finish();
+    try {
+      memory_->finished = memory_->pending.assemble(memory_->assembled);
+    } catch (const std::bad_alloc&) {
+      return Error{fail(Status::out_of_memory).status()};
+    }
   }
-  if (status_ != Status::ok) return Error{status_};
-  return ViewAccess::document(*state_->finished);
+  return ViewAccess::document(*memory_->finished);
 }
 
 Result<Digest> Writer::hash() noexcept {
-  if (status_ == Status::ok && state_->due != Due::nothing) fail(Status::misuse);
-  if (status_ != Status::ok) return Error{status_};
-  if (!state_->finished) state_->emitter.finish();
-  return hash_pending(state_->pending);
+  if (core_.state != WriterState::complete) return Error{fail(Status::misuse).status()};
+  if (!memory_->finished) Emitter(core_).finish();
+  return hash_pending(memory_->pending);
 }
 
 Explanation Writer::explain() const {
-  const bool has_place = state_ && status_ != Status::ok && status_ != Status::out_of_memory;
-  return {{status_}, meaning(status_), has_place ? path_of(*state_).text() : "", 0, 0, false};
+  const bool has_place = memory_ && status_ != Status::ok && status_ != Status::out_of_memory;
+  std::string path = has_place ? path_of_failure(Emitter(core_), *memory_).text() : "";
+  return {{status_}, meaning(status_), std::move(path), 0, 0, false};
 }
 
 }  // namespace canon::inline CANON_ABI

@@ -160,7 +160,7 @@ void has_the_bytes_of_its_map(const Node& value) {
 
 // The first takes the shortcut for keys that ascend, and the second the writer's own calls.
 TEST(Property, AStructHasTheBytesOfItsMap) {
-  static_assert(detail::suits_steps<Mirror<std::less<>>>());
+  static_assert(detail::CodecOf<Mirror<std::less<>>>::is_counted<detail::kMostCountedLevels>());
   holds(has_the_bytes_of_its_map<Mirror<std::less<>>>);
   holds(has_the_bytes_of_its_map<Mirror<std::greater<>>>);
 }

@@ -1,16 +1,4 @@
 // Structs and standard containers.
-#include <gtest/gtest.h>
-
-// These templates are compiled with their users' warnings, which may be stricter than ours.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic error "-Wsign-conversion"
-#pragma GCC diagnostic error "-Wdouble-promotion"
-#pragma GCC diagnostic error "-Wfloat-equal"
-#include <canon/codec.hpp>
-#pragma GCC diagnostic pop
-
-#include <canon/convert.hpp>
-#include <filesystem>
 #include <forward_list>
 #include <list>
 #include <set>
@@ -22,7 +10,7 @@
 
 #include "support/allocations.hpp"
 #include "support/bytes.hpp"
-#include "support/print.hpp"
+#include "types/typed.hpp"
 
 namespace canon::test {
 namespace {
@@ -65,8 +53,6 @@ struct Unlisted : Place {
 };
 static_assert(!detail::HasFields<Unlisted>, "it would be encoded without its name");
 
-static_assert(!detail::Range<std::filesystem::path>, "it would only ever be too deep");
-
 template <class T>
 struct Box {
   T content;
@@ -104,6 +90,31 @@ struct Spelled {
   [[nodiscard]] std::default_sentinel_t end() const { return {}; }
 };
 
+struct Encodings {
+  struct Iterator {
+    using value_type = Buffer;
+    using difference_type = std::ptrdiff_t;
+    int number = 0;
+    Buffer operator*() const { return *encode(number); }
+    Iterator& operator++() { return ++number, *this; }
+    Iterator operator++(int) { return {number++}; }
+    bool operator==(const Iterator&) const = default;
+  };
+  static Iterator begin() { return {1}; }
+  static Iterator end() { return {3}; }
+};
+
+}  // namespace
+}  // namespace canon::test
+
+template <>
+struct canon::Adapter<canon::test::Spelled> : AsContainer {};
+template <>
+struct canon::Adapter<canon::test::Encodings> : AsContainer {};
+
+namespace canon::test {
+namespace {
+
 struct Settings {
   struct Retry {
     int times = 3;
@@ -121,20 +132,6 @@ CANON_FIELDS(Settings, retry, wait)
 
 enum class Colour : std::uint8_t { red, green };
 enum class Letter : char { b = 'B', last = '\xff' };
-
-template <class T>
-std::string text_of(const T& object) {
-  return *to_text(*encode(object));
-}
-
-// "ok" if the text decodes as a T that encodes to the same bytes; otherwise why not.
-template <class T>
-std::string as(std::string_view text) {
-  const Buffer bytes = *from_text(text);
-  const Result<T> object = decode<T>(bytes);
-  if (object) return *encode(*object) == bytes ? "ok" : "changed";
-  return name(object.error().status) + (" at " + explain_decode<T>(bytes).path);
-}
 
 TEST(Codec, GivesStructsTheBytesOfTheirMaps) {
   const std::string text = R"({"alt":1.5,"id":7,"zone":"é"})";
@@ -180,13 +177,13 @@ TEST(Codec, NamesThePlaceOfWhatItCannotEncode) {
   EXPECT_EQ(explain_encode(trip).path, "$.stops[1].alt");
 }
 
-static_assert(detail::suits_steps<Trip>() && detail::suits_steps<std::map<std::string, Awkward>>());
-static_assert(!detail::suits_steps<Tree>() && !detail::suits_steps<Box<Value>>() &&
-              !detail::suits_steps<Spelled>() &&
-              !detail::suits_steps<std::map<std::string, int, std::greater<>>>());
+template <class T>
+constexpr bool kIsCounted = detail::CodecOf<T>::template is_counted<detail::kMostCountedLevels>();
+static_assert(kIsCounted<Trip> && kIsCounted<std::map<std::string, Awkward>>);
+static_assert(!kIsCounted<Tree> && !kIsCounted<Box<Value>> && !kIsCounted<Spelled> &&
+              !kIsCounted<std::map<std::string, int, std::greater<>>> &&
+              !kIsCounted<std::multimap<std::string, int>>);
 
-// Containers reach the writer many items at a time, so each fault is tried at every place in a
-// batch.
 TEST(Codec, NamesThePlaceWhereverTheFaultFalls) {
   using Row = std::map<std::string, std::tuple<std::uint64_t, Box<std::string>, Box<double>>>;
   const std::pair<Row, std::string> faults[] = {
@@ -222,20 +219,6 @@ TEST(Codec, WritesKeysAndStringsOfEveryLength) {
 TEST(Codec, WritesItemsThatARangeMakesAsItGoes) {
   EXPECT_EQ(text_of(Spelled{}), "[\"" + repeat("a", 40) + "\",\"" + repeat("b", 40) + "\"]");
 }
-
-struct Encodings {
-  struct Iterator {
-    using value_type = Buffer;
-    using difference_type = std::ptrdiff_t;
-    int number = 0;
-    Buffer operator*() const { return *encode(number); }
-    Iterator& operator++() { return ++number, *this; }
-    Iterator operator++(int) { return {number++}; }
-    bool operator==(const Iterator&) const = default;
-  };
-  static Iterator begin() { return {1}; }
-  static Iterator end() { return {3}; }
-};
 
 TEST(Codec, LetsARangeEncodeWhileItIsEncoded) {
   EXPECT_EQ(*to_text(*encode(Encodings())), R"([h"0302",h"0304"])");

@@ -6,13 +6,16 @@
 
 #include "tools/memo/paths.hpp"
 
+template <>
+struct canon::Adapter<canon::memo::Name> : AsContainer {};
+
 namespace canon::memo {
 
 CANON_FIELDS(Input, path, kind, content)
 CANON_FIELDS(Variable, name, value)
 CANON_FIELDS(Key, format, arguments, program, variables, outputs, platform, salt, folder,
              standard_input, inputs)
-CANON_FIELDS(Node, path, kind, mode, content, target, size)
+CANON_FIELDS(Node, path, kind, mode, content, target, size, CANON_SKIP(stamp))
 CANON_FIELDS(Log, content, pieces)
 CANON_FIELDS(StoredRun, key, job, label, stored, took, outputs, log)
 CANON_FIELDS(KnownFile, path, stamp, content)
