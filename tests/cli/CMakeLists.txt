@@ -1,3 +1,6 @@
-canon_add_pytest(cli tests/cli --ignore=tests/cli/test_streams.py)
-canon_add_pytest(cli_streams tests/cli/test_streams.py)
+set(threaded test_diff.py test_each.py test_streams.py test_uniq.py)
+list(TRANSFORM threaded PREPEND tests/cli/)
+list(TRANSFORM threaded PREPEND --ignore= OUTPUT_VARIABLE others_only)
+canon_add_pytest(cli tests/cli ${others_only})
+canon_add_pytest(cli_streams ${threaded})
 set_tests_properties(cli_streams PROPERTIES LABELS threads)

@@ -1,8 +1,10 @@
 """Expected values worked out from the spec, and ways to talk to a running command."""
 
 import hashlib
+import json
 import os
 import pty
+import re
 import select
 import struct
 import tty
@@ -74,3 +76,28 @@ class Terminal:
     def shown(self):
         os.write(self.device, b"\0")
         return read_until(self.screen, b"\0")[:-1]
+
+
+def normal(value):
+    """The normal text of a value whose floats need no exponent."""
+    return json.dumps(value, sort_keys=True, ensure_ascii=False, separators=",:")
+
+
+def json_lines(values, spell=json.dumps):
+    return "".join(spell(value) + "\n" for value in values).encode()
+
+
+def peak_memory(process):
+    with open(f"/proc/{process.pid}/status") as status:
+        return int(re.search(r"VmHWM:\s*(\d+) kB", status.read())[1]) * 1024
+
+
+def random_value(chance, depth=3):
+    """From few enough parts that two values often share some."""
+    kind = chance.randrange(4 if depth else 2)
+    if kind < 2:
+        return chance.choice([None, True, 0, 1, 1.0, 2, "", "é", 'a,]}"\\', [], {}])
+    if kind == 2:
+        return [random_value(chance, depth - 1) for _ in range(chance.randrange(7))]
+    keys = chance.sample(["a", "b", "c", "", "0", "a/b", "~1", 'q":[', "é"], chance.randrange(5))
+    return {key: random_value(chance, depth - 1) for key in keys}

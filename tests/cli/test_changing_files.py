@@ -73,7 +73,6 @@ def test_a_file_that_is_open_for_writing_is_not_replaced(canon, log, words):
     assert log.read_bytes() == lines("a") and os.listdir(log.parent) == ["log"]
 
 
-@pytest.mark.skip(reason="")
 def test_records_that_come_late_are_not_lost(start, log):
     process = start("uniq", log, "-", "-o", log)
     while not any(path != log and path.stat().st_size for path in log.parent.iterdir()):

@@ -56,7 +56,9 @@ def test_hash_without(canon):
 @pytest.mark.parametrize("words, message", [
     (["hash", "--without", "sig"], "'sig': bad-path"),
     (["hash", "--lines", "--without", "$["], "'$[': bad-path"),
-    (["hash", "--without", "$"], "nothing to hash"),
+    (["hash", "--without", "$"], "leave nothing"),
+    (["uniq", "--key", "$.x-id"], 'write $["x-id"]'),
+    (["fmt", "--each", "$[?@.a]"], "filters"),
     (["get", ".a"], "'.a': bad-path"),
 ])
 def test_a_bad_path_is_refused_before_the_input_is_read(canon, words, message):
@@ -90,6 +92,9 @@ def test_diff(canon, tmp_path):
     ("$", b'{"a":[1,null],"a key":"x"}\n'),
     ("$.a[1]", b"null\n"),
     ('$["a key"]', b'"x"\n'),
+    ("$.a[*]", b"1\nnull\n"),
+    ("$..[-1,0]", b"null\n1\n"),
+    ("$.a[2:]", b""),
     ("$.b", b""),
     ("$.a[2]", b""),
     ("$.a.b", b""),
@@ -105,6 +110,11 @@ def test_get(canon, path, expected):
 
 def test_get_checks_all_of_the_document(canon):
     assert "trailing-bytes" in refusal(canon("get", "$[0]", input=encoded([1]) + b"\0", status=2))
+
+
+def test_get_on_records(canon):
+    assert canon("get", "--lines", "$.a", input='{"a":1}\n{}\n{"a":2}').stdout == b"1\n2\n"
+    assert canon("get", "--lines", "$.a", input="{}", status=1).stdout == b""
 
 
 def test_get_pretty(canon):

@@ -86,3 +86,17 @@ def test_jcs_number_file(canon, public_data):
     spellings = canon("jcs", "--lines", input="".join(f"{n:.17e}\n" for n in numbers)).stdout
     lines = (b"%x,%s\n" % pair for pair in zip(patterns, spellings.splitlines()))
     assert hashlib.sha256(b"".join(lines)).hexdigest() == checksum
+
+
+def test_jsonpath_compliance(canon, public_data):
+    cases = json.loads(public_data("jsonpath/cts.json").read_text())["tests"]
+    # No argument can hold a NUL.
+    cases = [case for case in cases if not {"?", "\0"} & set(case["selector"])]
+    assert len(cases) > 300
+    for case in cases:
+        text = json.dumps(case.get("document"))
+        for words in (["get", "--text", "--"], ["fmt", "--each"]):
+            done = canon(*words, case["selector"], input=text, status=None)
+            assert (b"bad-path" in done.stderr) == ("invalid_selector" in case), case["name"]
+            matches = [json.loads(line) for line in done.stdout.splitlines()]
+            assert matches in case.get("results", [case.get("result", [])]), case["name"]

@@ -1,4 +1,4 @@
-"""--lines and uniq. These are the tests that run threads."""
+"""Records on many threads: their order, faults, limits and memory."""
 
 import json
 import os
@@ -9,7 +9,7 @@ import subprocess
 import time
 
 import pytest
-from cli_support import Terminal, encoded, hash_line, read_until, refusal, sized
+from cli_support import Terminal, encoded, hash_line, peak_memory, read_until, refusal, sized
 
 
 @pytest.fixture(scope="module")
@@ -171,9 +171,15 @@ def test_appending_to_the_input_is_refused(canon, tmp_path):
         assert b"also the output" in canon("fmt", "--lines", "log", stdout=log, status=2).stderr
 
 
-def peak_memory(process):
-    with open(f"/proc/{process.pid}/status") as status:
-        return int(re.search(r"VmHWM:\s*(\d+) kB", status.read())[1]) * 1024
+@pytest.mark.parametrize("jobs", ["1", "5"])
+def test_keep_going(canon, records, spelled, normal, jobs):
+    bad = {0, 1, 777, 12346, len(spelled) - 1}
+    text = b"".join(b"oops\n" if i in bad else line for i, line in enumerate(spelled))
+    for command, results in (("fmt", normal), ("hash", map(hash_line, records))):
+        done = canon(command, "--lines", "--keep-going", "-j", jobs, input=text, status=2)
+        assert done.stdout == b"".join(line for i, line in enumerate(results) if i not in bad)
+        assert re.findall(rb"<stdin>:(\d+):1: ", done.stderr) == [
+            b"%d" % (i + 1) for i in sorted(bad)]
 
 
 def test_diff_prints_changes_as_it_finds_them(start, tmp_path):

@@ -1,102 +1,166 @@
-// hash and uniq: telling values apart by their SHA-256.
+// hash: the SHA-256 of documents and records, and checking a list of them.
+#include <format>
+
 #include "tools/canon/commands.hpp"
-#include "tools/canon/digest_set.hpp"
-#include "tools/canon/each_file.hpp"
+#include "tools/canon/hash_all.hpp"
+#include "tools/canon/manifest.hpp"
+#include "tools/canon/options.hpp"
 #include "tools/canon/stream.hpp"
 
 namespace canon::cli {
 namespace {
 
-constexpr Option kWithout{"without", 0, "PATH", "leave this part out of the hash; repeatable"};
+constexpr Option kNames{"names", 0, "", "print the file's name even if there is only one"};
 
-std::vector<std::string_view> paths_to_leave_out(const Arguments& arguments) {
-  std::vector<std::string_view> paths = arguments.values(kWithout);
-  for (const std::string_view path : paths) {
-    require_path(path);
-    if (path == "$") arguments.refuse("--without '$' would leave nothing to hash");
-  }
-  return paths;
-}
+class HashJob final : public BatchJob {
+ public:
+  HashJob(const Options& options, Output& output) : options_(options), output_(output) {}
 
-Result<Digest> digest_of(Context& context, std::string_view input, bool is_text,
-                         std::span<const std::string_view> left_out) {
-  if (left_out.empty()) return is_text ? context.hash_text(input) : hash(as_bytes(input));
-  const Lookup whole = is_text ? context.from_text(input) : view(as_bytes(input));
-  const Lookup rest = whole ? context.without(*whole, left_out) : whole;
-  if (!rest) return rest.error();
-  return hash(*rest);
-}
-
-// A line as sha256sum prints it, where a leading backslash says that the name has escapes.
-std::string checksum_line(std::string_view digits, std::string_view path) {
-  std::string name;
-  for (const char c : path) {
-    switch (c) {
-      case '\\': name += "\\\\"; break;
-      case '\n': name += "\\n"; break;
-      case '\r': name += "\\r"; break;
-      default: name += c;
+  void prepare(Records records, std::vector<BadRecord>& bad) override {
+    hash_all(context_, records, options_, digests_,
+             [&](std::size_t index, Error error) { bad.push_back({index, error}); });
+    lines_.resize(kLineSize * records.size());
+    for (char* line = lines_.data(); const Digest& digest : digests_) {
+      *write_hex(digest.bytes, line) = '\n';
+      line += kLineSize;
     }
   }
-  return (name == path ? "" : "\\") + std::string(digits) + "  " + name;
+
+  void deliver(const RecordBatch& /*batch*/, std::size_t begin, std::size_t end) override {
+    output_.write(std::string_view(lines_).substr(kLineSize * begin, kLineSize * (end - begin)));
+  }
+
+ private:
+  static constexpr std::size_t kLineSize = 2 * sizeof(Digest) + 1;
+
+  const Options& options_;
+  Output& output_;
+  Context context_;
+  std::vector<Digest> digests_;
+  std::string lines_;
+};
+
+class FileHasher {
+ public:
+  explicit FileHasher(const Arguments& arguments)
+      : arguments_(arguments), options_(library_options(arguments)) {
+    options_.threads = jobs(arguments);
+  }
+
+  Digest hash_file(std::string_view path) {
+    Source source(arguments_, path, content_by_options(arguments_));
+    if (options_.form != Form::canon && !arguments_.has(kText)) source.detect_content();
+    if (const auto digest = hash_in_pieces(source)) return *digest;
+    const Document document(source);
+    return document.accept(source.content() == Content::text
+                               ? context_.hash_text(document.chars(), options_)
+                               : context_.hash(document.bytes(), options_));
+  }
+
+ private:
+  // Declines a file that is better held whole, and a bad one that can be held to be explained.
+  std::optional<Digest> hash_in_pieces(Source& source) const {
+    constexpr std::uint64_t kLargeFile = 16 << 20;
+    const Input& input = source.input();
+    const std::uint64_t size = input.file().size_left().value_or(0);
+    const bool fits = size <= source.max_size();
+    if (size < kLargeFile || source.content() != Content::text || !source.is_seekable() ||
+        options_.form != Form::canon || !options_.without.empty() ||
+        (!fits && arguments_.has(kMaxSize))) {
+      return std::nullopt;
+    }
+    const auto digest = hash_text(
+        [&](std::uint64_t offset, std::span<char> room) { return input.read_at(offset, room); },
+        options_);
+    input.confirm_unmodified();
+    if (digest) return *digest;
+    if (fits) return std::nullopt;
+    throw explain_unheld(source, digest.error());
+  }
+
+  // Without the text, only the place and the status are known.
+  static BadInput explain_unheld(Source& source, Error error) {
+    Position position;
+    for (os::Block piece; position.offset < error.offset && source.read_more(piece);
+         piece.truncate(0)) {
+      position.advance(piece.view().substr(0, error.offset - position.offset));
+    }
+    return {source.name(), position, Exception(error).what()};
+  }
+
+  const Arguments& arguments_;
+  Options options_;
+  Context context_;
+};
+
+Exit hash_records(const Arguments& arguments) {
+  arguments.refuse_together(kVerify, {&kLines, &kEach});
+  arguments.refuse_together(kNames, {&kLines, &kEach});
+  const Options options = library_options(arguments);
+  Output output;
+  RecordStream stream(arguments, output);
+  for (const std::string_view path : arguments.files()) {
+    Source source(arguments, path, Content::text);
+    stream.run<HashJob>(source, options, output);
+  }
+  return stream.outcome();
+}
+
+// What sha256sum prints after the name.
+std::string_view verdict_on(const ManifestLine& listed, FileHasher& hasher) {
+  try {
+    return hasher.hash_file(listed.path) == listed.digest ? "OK" : "FAILED";
+  } catch (const std::runtime_error& error) {
+    report(error);
+    return "FAILED open or read";
+  }
+}
+
+Exit check_manifest(const Arguments& arguments, std::string_view path, FileHasher& hasher,
+                    Output& output) {
+  Source source(arguments, path, Content::text);
+  const Document manifest(source);
+  std::vector<ManifestLine> lines;
+  for (std::string_view rest = manifest.chars(); const auto line = next_line(rest);) {
+    if (line->starts_with('#')) continue;
+    if (auto parsed = ManifestLine::parse(*line)) {
+      lines.push_back(std::move(*parsed));
+      continue;
+    }
+    Position position;
+    position.advance({manifest.chars().data(), line->data()});
+    const bool is_utf16 = line->contains('\0');
+    throw BadInput(source.name(), position,
+                   is_utf16 ? "the manifest has NUL bytes; if it is UTF-16, save it as UTF-8"
+                            : "expected 64 hex digits, two spaces and a file's name, as "
+                              "'hash --names' prints them");
+  }
+  if (lines.empty()) throw BadInput(source.name(), kNowhere, "the manifest is empty");
+
+  std::size_t failed = 0;
+  for (const ManifestLine& listed : lines) {
+    const std::string_view verdict = verdict_on(listed, hasher);
+    if (verdict != "OK") ++failed;
+    if (arguments.has(kQuiet)) continue;
+    output.write(std::format("{}: {}\n", printable(listed.path), verdict)).flush();
+  }
+  if (failed == 0) return Exit::success;
+  say(std::format("{}: {} of {} did not match", source.name(), failed, lines.size()));
+  return Exit::found;
 }
 
 Exit run_hash(const Arguments& arguments) {
-  const bool is_text = arguments.has(kText) || arguments.has(kLines);
-  const std::size_t threads = jobs(arguments);
-  const auto left_out = paths_to_leave_out(arguments);
-  const auto hex_digest = [&](Scratch& scratch, std::string_view in) -> Result<std::string_view> {
-    const auto digest = digest_of(scratch.context, in, is_text, left_out);
-    if (!digest) return digest.error();
-    return std::string_view(scratch.digest.data(), write_hex(digest->bytes, scratch.digest.data()));
-  };
+  if (arguments.has(kQuiet) && !arguments.has(kVerify)) arguments.refuse("--quiet needs --check");
+  if (reads_records(arguments)) return hash_records(arguments);
+  FileHasher hasher(arguments);
   Output output;
-
-  if (arguments.has(kLines)) {
-    const Job job{hex_digest, "\n"};
-    const Stream stream{Framing::lines, job, threads};
-    for (const auto path : arguments.files()) {
-      Source input(path, max_size(arguments));
-      run(stream, input, output);
-    }
-    return Exit::success;
-  }
-  Scratch scratch;
-  return for_each_file(arguments, output, [&](std::string_view path, const Document& document) {
-    std::string line(document.accept(hex_digest(scratch, document.chars())));
-    if (arguments.operands().size() > 1) line = checksum_line(line, path);
-    output.write(output.is_terminal() ? printable(line) : line).write("\n");
+  return for_each_file(arguments, output, [&](std::string_view path) {
+    if (arguments.has(kVerify)) return check_manifest(arguments, path, hasher, output);
+    const ManifestLine line{hasher.hash_file(path), std::string(path)};
+    const bool named = arguments.operands().size() > 1 || arguments.has(kNames);
+    output.write(named ? line.text() : line.digest.hex()).write("\n");
     return Exit::success;
   });
-}
-
-Result<std::string_view> raw_digest(Scratch& scratch, std::string_view text) {
-  const auto digest = scratch.context.hash_text(text);
-  if (!digest) return digest.error();
-  std::ranges::copy(digest->bytes, scratch.digest.begin());
-  return std::string_view(scratch.digest.data(), digest->bytes.size());
-}
-
-Exit run_uniq(const Arguments& arguments) {
-  const std::size_t threads = jobs(arguments);
-  Source input(arguments.file(), max_size(arguments));
-  Output output(output_path(arguments));
-  output.replaces(input);
-  DigestSet seen;
-  const auto print_new = [&](std::span<const std::string_view> lines, std::string_view digests) {
-    constexpr std::size_t kLookAhead = 16;
-    const auto digest = [&](std::size_t i) {
-      return digests.substr(i * DigestSet::kDigestSize, DigestSet::kDigestSize);
-    };
-    for (std::size_t i = 0; i < lines.size(); ++i) {
-      if (i + kLookAhead < lines.size()) seen.prefetch(digest(i + kLookAhead));
-      if (seen.insert(digest(i))) output.write(lines[i]).write("\n");
-    }
-  };
-  const Job job{raw_digest, ""};
-  run({Framing::lines, job, threads, print_new}, input, output);
-  output.finish();
-  return Exit::success;
 }
 
 }  // namespace
@@ -104,29 +168,18 @@ Exit run_uniq(const Arguments& arguments) {
 const Command kHash{
     .name = "hash",
     .operands = {"[FILE...]", 0, Operands::kAny},
-    .options = {&kText, &kWithout, &kLines, &kJobs, &kMaxSize},
-    .summary = "Print the SHA-256 of a value's Canon bytes",
+    .options = {&kText, &kWithout, &kForm, &kRoundInts, &kStrictJson, &kNames, &kVerify, &kQuiet,
+                &kLines, &kEach, &kKeepGoing, &kJobs, &kMaxSize},
+    .summary = "Print the SHA-256 of a value's Canon bytes, or of a form",
     .details =
-        "The input is Canon bytes, which are checked, or JSON with --text or --lines.\n"
-        "With several files, each hash is followed by its file's name, as in sha256sum.\n"
-        "With --lines they are read in turn, and only the hashes are printed.\n",
+        "The input is Canon bytes, or JSON with --text, --lines or --each. With several\n"
+        "files the lines are those of sha256sum, and --check reads files of such lines.\n",
     .examples =
         "echo '{\"b\": 1, \"a\": 2}' | bxm-canon hash --text\n"
-        "bxm-canon hash --text --without '$.signature' order.json\n"
+        "bxm-canon hash --form jcs --without '$.signature' order.json\n"
+        "bxm-canon hash --text --names *.json | bxm-canon hash --text --check\n"
         "bxm-canon hash --lines events.jsonl\n",
     .run = run_hash,
-};
-
-const Command kUniq{
-    .name = "uniq",
-    .operands = {"[FILE]", 0, 1},
-    .options = {&kOut, &kJobs, &kMaxSize},
-    .summary = "Print the first line of each distinct value in JSON Lines",
-    .details =
-        "Lines are the same if their hashes are, however far apart they stand and however\n"
-        "they are spelled. Those that are kept are printed as they were written.\n",
-    .examples = "bxm-canon uniq events.jsonl -o distinct.jsonl\n",
-    .run = run_uniq,
 };
 
 }  // namespace canon::cli

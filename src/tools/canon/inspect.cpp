@@ -4,8 +4,8 @@
 #include <canon/writer.hpp>
 
 #include "tools/canon/commands.hpp"
-#include "tools/canon/document.hpp"
 #include "tools/canon/options.hpp"
+#include "tools/canon/source.hpp"
 #include "tools/common/output.hpp"
 
 namespace canon::cli {
@@ -33,7 +33,7 @@ class Dump {
   }
 
   // The rest of the faulty item up to the fault, then a row that starts with the fault.
-  void fault(Error error) {
+  void fault(Error error, const BadInput& refusal) {
     if (shown_ < error.offset) rows(error.offset, "the start of the faulty item");
     shown_ = error.offset;
     const std::size_t end = std::min(bytes_.size(), shown_ + kBytesPerRow);
@@ -44,7 +44,7 @@ class Dump {
     } else {
       row(end, left == 0 ? "" : "and " + std::to_string(left) + " more");
     }
-    output_.write(std::string(offset_width_ + 2, ' ') + "^^ " + explain(error, bytes_).message());
+    output_.write(std::string(offset_width_ + 2, ' ') + "^^ " + refusal.without_name());
     output_.write("\n");
   }
 
@@ -113,14 +113,16 @@ class Dump {
 };
 
 Exit run_inspect(const Arguments& arguments) {
-  const Document document(Source(arguments.file(), max_size(arguments)));
+  Source source(arguments, arguments.file(), Content::bytes);
+  const Document document(source);
   Output output;
   Dump dump(document.bytes(), output);
   const auto walked = visit_tokens(document.bytes(), [&](const Token& token) {
     dump.token(token);
     return true;
   });
-  if (!walked) dump.fault(walked.error());
+  if (!walked)
+    dump.fault(walked.error(), source.refusal(explain(walked.error(), document.bytes())));
   output.finish();
   return walked ? Exit::success : Exit::found;
 }

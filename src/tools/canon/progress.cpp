@@ -5,10 +5,10 @@
 
 namespace canon::cli {
 
-Progress::Progress(const Source& input, const Output& output)
+Progress::Progress(Source& source, const Output& output)
     : wanted_(os::Descriptor::standard_error().is_terminal() && !output.is_terminal() &&
-              !input.file().is_terminal()),
-      total_bytes_(input.file().size_left().value_or(0)) {}
+              !source.input().file().is_terminal()),
+      total_bytes_(source.is_seekable() ? source.input().file().size_left().value_or(0) : 0) {}
 
 Progress::~Progress() {
   if (width_ != 0) std::fprintf(stderr, "%*s\r", width_, "");

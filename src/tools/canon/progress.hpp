@@ -3,7 +3,7 @@
 
 #include <chrono>
 
-#include "tools/canon/document.hpp"
+#include "tools/canon/source.hpp"
 #include "tools/common/output.hpp"
 
 namespace canon::cli {
@@ -12,7 +12,7 @@ namespace canon::cli {
 // In the end it is erased.
 class Progress {
  public:
-  Progress(const Source& input, const Output& output);
+  Progress(Source& source, const Output& output);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();

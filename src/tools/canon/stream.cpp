@@ -5,50 +5,49 @@
 #include <system_error>
 #include <thread>
 
+#include "tools/canon/options.hpp"
 #include "tools/canon/progress.hpp"
-#include "tools/canon/record_failure.hpp"
+#include "tools/canon/record_reader.hpp"
 
 namespace canon::cli {
-namespace {
 
-// Every thread goes round the same loop: read a batch and draw a ticket, convert the batch, hand it
+// Every thread goes round the same loop: read a batch and draw a ticket, prepare the batch, hand it
 // in. Batches are delivered in the order of their tickets, and at most two for each thread are on
 // their way, so memory does not grow with the input. Whatever goes wrong waits for its turn too, so
 // the outcome is that of a single thread.
-class Pipeline {
+class RecordStream::Pipeline {
  public:
-  Pipeline(const Stream& stream, Source& input, Output& output)
+  Pipeline(RecordStream& stream, Source& source, const JobMaker& make_job)
       : stream_(stream),
-        input_(input),
-        output_(output),
-        reader_(input, stream.framing, stop_),
-        most_helpers_(stream.threads - 1),
-        early_(stream.threads),
-        progress_(input, output) {}
+        make_job_(make_job),
+        reader_(stream.each_ ? read_matches(source, *stream.each_) : read_in_turn(source)),
+        most_helpers_(stream.threads_ - 1),
+        early_(stream.threads_),
+        progress_(source, stream.output_) {}
 
-  void run() {
+  std::uint64_t run() {
     work();
     // work() has seen under the lock that reading is over, so no helper is added any more.
     for (std::thread& helper : helpers_) helper.join();
     if (failure_) std::rethrow_exception(failure_);
+    return records_;
   }
 
  private:
   struct Task {
-    Batch batch;
+    RecordBatch batch;
     std::uint64_t ticket = 0;
-    os::Block results;
-    std::size_t converted = 0;  // records; fewer than the batch has if one is bad
-    Error refused;              // why, unless it is too large
+    std::unique_ptr<BatchJob> job;
+    std::size_t prepared = 0;  // records; fewer than the batch has if one is too large
+    std::vector<BadRecord> bad;
     std::exception_ptr thrown;
   };
 
   void work() {
-    Scratch scratch;
     Task task;
     while (take_batch(task)) {
       try {
-        if (!task.thrown) convert(task, scratch);
+        if (!task.thrown) prepare(task);
       } catch (const std::exception&) {
         task.thrown = std::current_exception();
       }
@@ -60,7 +59,7 @@ class Pipeline {
     const std::lock_guard lock(reading_);
     if (stop_ || read_all_) return false;
     try {
-      read_all_ = !reader_.read(task.batch);
+      read_all_ = !reader_->read(task.batch);
       if (read_all_) return false;
       add_helper_if_worthwhile(task.batch);
     } catch (const std::exception&) {
@@ -72,9 +71,9 @@ class Pipeline {
   }
 
   // A small input is over before a thread has started.
-  void add_helper_if_worthwhile(const Batch& batch) {
+  void add_helper_if_worthwhile(const RecordBatch& batch) {
     constexpr std::size_t kWorthSharing = 32 << 10;
-    if (helpers_.size() == most_helpers_ || batch.data.size() < kWorthSharing) return;
+    if (helpers_.size() == most_helpers_ || batch.excerpt().text().size() < kWorthSharing) return;
     try {
       helpers_.emplace_back([this] { work(); });
     } catch (const std::system_error&) {
@@ -82,23 +81,16 @@ class Pipeline {
     }
   }
 
-  void convert(Task& task, Scratch& scratch) const {
-    reader_.find_records(task.batch);
-    task.results.truncate(0);
-    task.converted = 0;
-    for (const std::string_view record : task.batch.records) {
-      const bool fits = record.size() <= input_.max_size();
-      // The remains of a damaged sequence can be of any size, and the damage is the better news.
-      if (!fits && (stream_.framing == Framing::lines || check(as_bytes(record)))) return;
-      const auto result = stream_.job.convert(scratch, record);
-      if (!result) {
-        task.refused = result.error();
-        return;
-      }
-      task.results.append(*result);
-      task.results.append(stream_.job.ending);
-      ++task.converted;
-    }
+  void prepare(Task& task) const {
+    reader_->find_records(task.batch);
+    const Records records = task.batch.records;
+    const auto too_large = [limit = task.batch.source->max_size()](std::string_view record) {
+      return record.size() > limit;
+    };
+    task.prepared = std::ranges::find_if(records, too_large) - records.begin();
+    task.bad.clear();
+    if (!task.job) task.job = make_job_();
+    task.job->prepare(records.first(task.prepared), task.bad);
   }
 
   // A task that is early is left for the thread whose turn it is, so that a quick core need not
@@ -121,57 +113,71 @@ class Pipeline {
     } catch (const std::exception&) {
       failure_ = std::current_exception();
       stop_ = true;
+      reader_->cancel();
     }
     ++turn_;
   }
 
   void deliver(const Task& task) {
     if (task.thrown) std::rethrow_exception(task.thrown);
-    const Batch& batch = task.batch;
-    if (stream_.deliver) {
-      stream_.deliver(std::span(batch.records).first(task.converted), task.results.view());
-    } else {
-      output_.write(task.results.view());
+    const RecordBatch& batch = task.batch;
+    std::size_t next = 0;
+    for (const BadRecord& bad : task.bad) {
+      task.job->deliver(batch, next, bad.index);
+      stream_.refuse(batch, bad);
+      task.job->pass_over(batch.records[bad.index]);
+      next = bad.index + 1;
     }
-    output_.flush();
-    if (task.converted < batch.records.size() || batch.next_is_too_large) {
-      throw record_failure({input_, stream_.framing, done_, batch, task.converted}, task.refused);
+    task.job->deliver(batch, next, task.prepared);
+    stream_.output_.flush();
+    if (task.prepared < batch.records.size()) throw batch.too_large(task.prepared);
+    records_ += batch.records.size();
+    if (!batch.records.empty()) {
+      progress_.show(batch.excerpt().offset_of(batch.records.back().data()), records_);
     }
-    done_.bytes += batch.data.size();
-    done_.lines += batch.line_feeds;
-    done_.records += batch.records.size();
-    progress_.show(done_.bytes, done_.records);
   }
 
-  const Stream& stream_;
-  Source& input_;
-  Output& output_;
+  RecordStream& stream_;
+  const JobMaker& make_job_;
+  std::unique_ptr<RecordReader> reader_;
   std::atomic<bool> stop_ = false;
 
-  std::mutex reading_;  // guards this group
-  BatchReader reader_;
+  std::mutex reading_;  // guards this group and the reader
   bool read_all_ = false;
   std::uint64_t tickets_ = 0;
   std::vector<std::thread> helpers_;
   std::size_t most_helpers_;
 
-  std::mutex delivering_;  // guards this group and the output
+  std::mutex delivering_;  // guards this group and the stream
   std::condition_variable turn_passed_;
   std::uint64_t turn_ = 0;
   std::vector<Task> early_;
-  Tally done_;
+  std::uint64_t records_ = 0;
   Progress progress_;
   std::exception_ptr failure_;
 };
 
-}  // namespace
+RecordStream::RecordStream(const Arguments& arguments, Output& output, Reporter reporter)
+    : output_(output),
+      reporter_(std::move(reporter)),
+      each_(arguments.value(kEach)),
+      keeps_going_(arguments.has(kKeepGoing)),
+      threads_(jobs(arguments)) {}
 
-void run(const Stream& stream, Source& input, Output& output) {
+std::uint64_t RecordStream::run_jobs(Source& source, const JobMaker& make_job) {
   // As in `fmt --lines log >> log`, which would never end.
-  if (input.file().same_file(output.file())) {
-    throw Failure(printable(input.name()) + ": the input is also the output; --out can do that");
+  if (source.input().file().same_file(output_.file())) {
+    throw Failure(printable(source.name()) + ": the input is also the output; --out can do that");
   }
-  Pipeline(stream, input, output).run();
+  return Pipeline(*this, source, make_job).run();
+}
+
+void RecordStream::refuse(const RecordBatch& batch, const BadRecord& bad) {
+  output_.flush();
+  // After damage in a sequence, nothing shows where the next value starts.
+  if (!keeps_going_ || batch.framing == Framing::sequence) throw batch.refusal(bad);
+  reporter_(batch.refusal(bad));
+  ++bad_records_;
 }
 
 }  // namespace canon::cli

@@ -183,6 +183,14 @@ Descriptor create_file(const std::string& path, unsigned mode) {
   return Descriptor::open(path, O_RDWR | O_CREAT | O_EXCL, mode);
 }
 
+Descriptor create_unnamed_file(const std::string& folder) {
+  std::string path = folder + "/bxm-XXXXXX";
+  const std::string name = "a temporary file in " + folder;
+  Descriptor file(must(name, [&] { return ::mkostemp(path.data(), O_CLOEXEC); }), name);
+  must(name, [&] { return ::unlink(path.c_str()); });
+  return file;
+}
+
 std::size_t read_at(const Descriptor& file, std::uint64_t offset, std::span<char> room) {
   return must(file.name(), [&] {
     return ::pread(file.number(), room.data(), room.size(), static_cast<off_t>(offset));

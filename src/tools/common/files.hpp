@@ -83,6 +83,8 @@ Resolved resolve(const std::string& base, const std::string& path);
 Descriptor open_regular(const std::string& path);
 // Refuses a name that is taken.
 Descriptor create_file(const std::string& path, unsigned mode);
+// It is gone once it is closed.
+Descriptor create_unnamed_file(const std::string& folder);
 // Reads at `offset` without moving the position. Returns 0 at the end.
 std::size_t read_at(const Descriptor& file, std::uint64_t offset, std::span<char> room);
 std::uint64_t position(const Descriptor& file);

@@ -111,9 +111,10 @@ std::size_t Input::read_at(std::uint64_t offset, std::span<char> room) const {
   return filled;
 }
 
-bool Input::was_modified() const {
+void Input::confirm_unmodified() const {
   const os::Stamp now = os::facts_of(file_).stamp;
-  return opened_ && (now.size != opened_->size || now.modified != opened_->modified);
+  if (opened_ && (now.size != opened_->size || now.modified != opened_->modified))
+    fail_as_changed();
 }
 
 void Input::fail_as_changed() const {

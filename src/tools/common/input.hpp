@@ -38,8 +38,8 @@ class Input {
   // For a regular file, from any thread. Fills `room` unless the file ends, and checks nothing.
   // Offsets count from where reading started.
   [[nodiscard]] std::size_t read_at(std::uint64_t offset, std::span<char> room) const;
-  // Whether a regular file has been written to since it was opened.
-  [[nodiscard]] bool was_modified() const;
+  // Throws if a regular file has been written to since it was opened.
+  void confirm_unmodified() const;
   [[noreturn]] void fail_as_changed() const;
 
  private:

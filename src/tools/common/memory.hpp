@@ -25,6 +25,7 @@ class Block {
   ~Block() { std::free(data_); }
 
   [[nodiscard]] std::string_view view() const noexcept { return {data_, size_}; }
+  [[nodiscard]] char* data() const noexcept { return data_; }
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
 
   // Room for `count` more bytes, to be filled and then taken in with extend().

@@ -1,5 +1,7 @@
 #include "tools/common/system.hpp"
 
+#include <malloc.h>
+#include <pthread.h>
 #include <sched.h>
 #include <sys/random.h>
 
@@ -15,6 +17,15 @@ unsigned usable_cores() noexcept {
   // This fails on a machine with more cores than the set has bits.
   if (::sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
   return std::max(1U, std::thread::hardware_concurrency());
+}
+
+void make_threads_light() noexcept {
+  ::mallopt(M_ARENA_MAX, 1);
+  pthread_attr_t attributes;
+  ::pthread_attr_init(&attributes);
+  ::pthread_attr_setstacksize(&attributes, std::size_t{2} << 20);
+  ::pthread_setattr_default_np(&attributes);
+  ::pthread_attr_destroy(&attributes);
 }
 
 std::uint64_t random_bits() {
