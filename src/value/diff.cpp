@@ -10,22 +10,15 @@ namespace canon::inline CANON_ABI {
 namespace detail {
 namespace {
 
-// The way from the root to a value, as a list on the stack that is spelled only for a change.
-struct PathLink {
-  const PathLink* outer;
-  const std::uint8_t* key;  // null in an array
-  std::size_t index;
+// An array or map that both documents have, and that is being compared.
+struct OpenPair {
+  std::uint64_t count_in_a;  // of an array's items, or of a map's entries that are yet to come
+  std::uint64_t count_in_b;
+  bool is_map;
+  std::size_t added_before;           // how many keys the outer maps had put off
+  const std::uint8_t* key = nullptr;  // of the current entry
+  std::size_t items_begun = 0;
 };
-
-void spell(const PathLink* link, std::string& path) {
-  if (link == nullptr) {
-    path = "$";
-    return;
-  }
-  spell(link->outer, path);
-  link->key != nullptr ? append_key_step(path, read_key(link->key).content())
-                       : append_index_step(path, link->index);
-}
 
 // A place in each document.
 struct Pair {
@@ -41,7 +34,10 @@ class Differ {
       : a_(a), b_(b), visit_(visit), run_end_{begin_of(a), begin_of(b)} {}
 
   void run() {
-    if (a_ != b_) compare({begin_of(a_), begin_of(b_)}, nullptr);
+    if (a_ == b_) return;
+    Pair at{begin_of(a_), begin_of(b_)};
+    compare_or_open(at);
+    while (!open_.empty()) at = open_.back().is_map ? resume_map(at) : resume_array(at);
   }
 
  private:
@@ -82,51 +78,65 @@ class Differ {
     return nullptr;
   }
 
-  // Each of these returns the ends of the two values.
-  CANON_INLINE Pair compare(Pair at, const PathLink* link) {
+  // Moves `at` past two values, or to their first children if it opens them, and then gives true.
+  CANON_INLINE bool compare_or_open(Pair& at) {
     const Item item = read_item(at.a);
-    if (item.is_container() && *at.a == *at.b) {
-      if (const std::uint8_t* end = skip_if_same(at)) return at.moved_to(end);
-      return item.kind == Kind::array ? compare_arrays(at, link) : compare_maps(at, link);
+    if (!item.is_container() || *at.a != *at.b) {
+      at = same(at, item.next) ? at.moved_to(item.next) : report(at);
+      return false;
     }
-    return same(at, item.next) ? at.moved_to(item.next) : report(at, link);
-  }
-
-  Pair compare_arrays(Pair at, const PathLink* outer) {
+    if (const std::uint8_t* end = skip_if_same(at)) {
+      at = at.moved_to(end);
+      return false;
+    }
     const Varint a = read_checked_varint(at.a + 1);
     const Varint b = read_checked_varint(at.b + 1);
+    open_.push_back({a.value, b.value, item.kind == Kind::map, added_.size()});
     at = {a.next, b.next};
-    PathLink link{outer, nullptr, 0};
-    for (; link.index < std::min(a.value, b.value); ++link.index) at = compare(at, &link);
-    for (; link.index < a.value; ++link.index) at.a = report({at.a, nullptr}, &link).a;
-    for (; link.index < b.value; ++link.index) at.b = report({nullptr, at.b}, &link).b;
+    return true;
+  }
+
+  // Each of these goes on until the innermost pair ends or another opens.
+  Pair resume_array(Pair at) {
+    OpenPair& array = open_.back();
+    while (array.items_begun < std::min(array.count_in_a, array.count_in_b)) {
+      ++array.items_begun;
+      if (compare_or_open(at)) return at;
+    }
+    while (array.items_begun++ < std::max(array.count_in_a, array.count_in_b)) {
+      if (array.count_in_a > array.count_in_b) {
+        at.a = report({at.a, nullptr}).a;
+      } else {
+        at.b = report({nullptr, at.b}).b;
+      }
+    }
+    open_.pop_back();
     return at;
   }
 
-  Pair compare_maps(Pair at, const PathLink* outer) {
-    Varint a = read_checked_varint(at.a + 1);
-    Varint b = read_checked_varint(at.b + 1);
-    at = {a.next, b.next};
-    const std::size_t added_before = added_.size();
-    while (a.value > 0 || b.value > 0) {
-      const int order = a.value == 0 ? 1 : b.value == 0 ? -1 : order_of_keys(at);
-      const PathLink link{outer, at.a, 0};
+  Pair resume_map(Pair at) {
+    OpenPair& map = open_.back();
+    while (map.count_in_a > 0 || map.count_in_b > 0) {
+      const int order = map.count_in_a == 0 ? 1 : map.count_in_b == 0 ? -1 : order_of_keys(at);
+      if (order <= 0) --map.count_in_a;
+      if (order >= 0) --map.count_in_b;
+      map.key = at.a;
       if (order == 0) [[likely]] {
-        at = compare(at.moved_to(read_key(at.a).next), &link);
+        at = at.moved_to(read_key(at.a).next);
+        if (compare_or_open(at)) return at;
       } else if (order < 0) {
-        at.a = report({read_key(at.a).next, nullptr}, &link).a;
+        at.a = report({read_key(at.a).next, nullptr}).a;
       } else {
         added_.push_back(at.b);
         at.b = skip_value(read_key(at.b).next, end_of(b_));
       }
-      if (order <= 0) --a.value;
-      if (order >= 0) --b.value;
     }
-    for (const std::uint8_t* key : std::span(added_).subspan(added_before)) {
-      const PathLink link{outer, key, 0};
-      report({nullptr, read_key(key).next}, &link);
+    for (const std::uint8_t* key : std::span(added_).subspan(map.added_before)) {
+      map.key = key;
+      report({nullptr, read_key(key).next});
     }
-    added_.resize(added_before);
+    added_.resize(map.added_before);
+    open_.pop_back();
     return at;
   }
 
@@ -136,13 +146,17 @@ class Differ {
   }
 
   // A null place means that the document has no such value.
-  [[gnu::noinline]] Pair report(Pair at, const PathLink* link) {
+  [[gnu::noinline]] Pair report(Pair at) {
     const auto take = [](View document, const std::uint8_t*& p) -> std::optional<View> {
       if (p == nullptr) return std::nullopt;
       const std::uint8_t* const begin = std::exchange(p, skip_value(p, end_of(document)));
       return ViewAccess::part(document, begin, p);
     };
-    spell(link, change_.path);
+    change_.path = "$";
+    for (const OpenPair& open : open_) {
+      open.is_map ? append_key_step(change_.path, read_key(open.key).content())
+                  : append_index_step(change_.path, open.items_begun - 1);
+    }
     change_.before = take(a_, at.a);
     change_.after = take(b_, at.b);
     visit_(change_);
@@ -154,6 +168,7 @@ class Differ {
   const std::function<void(const Change&)>& visit_;
   Pair run_end_;
   std::size_t wasted_ = 0;
+  std::vector<OpenPair> open_;              // on the heap, so that depth costs no stack
   std::vector<const std::uint8_t*> added_;  // keys of the open maps of b, to be reported last
   Change change_;
 };
