@@ -2,16 +2,22 @@
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 
 Python_add_library(canon_python MODULE WITH_SOABI
-  decoder.cpp encoder.cpp functions.cpp input.cpp module.cpp refusal.cpp)
+  call.cpp decoder.cpp encoder.cpp functions.cpp input.cpp module.cpp paths.cpp refusal.cpp)
 set(package ${PROJECT_BINARY_DIR}/python/bxm_canon)
 set_target_properties(canon_python PROPERTIES
   OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package} CXX_VISIBILITY_PRESET hidden)
 target_compile_options(canon_python PRIVATE -fno-plt)
-# The library's symbols stay inside, so another libcanon in the process cannot stand in for them.
 target_link_libraries(canon_python PRIVATE canon::canon_static)
-target_link_options(canon_python PRIVATE LINKER:--exclude-libs,ALL)
+canon_link_runtime(canon_python)
+file(CONFIGURE OUTPUT exports.map CONTENT "{ global: PyInit__native; local: *; };\n")
+target_link_options(canon_python PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
+# glibc ends a thread with the shared unwinder, and a private copy would abort on meeting it.
+target_link_libraries(canon_python PRIVATE gcc_s)
 
-foreach(file IN ITEMS __init__.py _native.pyi py.typed)
-  configure_file(bxm_canon/${file} ${package}/${file} COPYONLY)
+file(MAKE_DIRECTORY ${package})
+file(GLOB files CONFIGURE_DEPENDS bxm_canon/*.py bxm_canon/*.pyi bxm_canon/py.typed)
+foreach(file IN LISTS files)
+  configure_file(${file} ${package}/ COPYONLY)
 endforeach()
 install(TARGETS canon_python DESTINATION bxm_canon COMPONENT python EXCLUDE_FROM_ALL)

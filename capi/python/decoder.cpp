@@ -11,9 +11,10 @@ namespace {
 // size, and a count that the input only claims costs nothing.
 class Decoder {
  public:
-  // New containers cannot be garbage, and looking at them again and again would take most of the
-  // time. The pause also means that no Python code runs meanwhile.
-  explicit Decoder(KeyCache& keys) : keys_(keys), collecting_(PyGC_Disable() != 0) {}
+  // Before 3.12, making a container can start a collection. New containers cannot be garbage, and
+  // looking at them again and again would take most of the time, so the collector is paused.
+  explicit Decoder(KeyCache& keys)
+      : keys_(keys), collecting_(PY_VERSION_HEX < 0x030c0000 && PyGC_Disable() != 0) {}
   Decoder(const Decoder&) = delete;
   ~Decoder() {
     std::for_each(bottom_, top_, Release());

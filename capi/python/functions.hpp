@@ -1,41 +1,33 @@
 // The module's functions.
 #pragma once
 
-#include "python.hpp"
-#include "scratch.hpp"
-#include "strings.hpp"
+#include "call.hpp"
 
 namespace bxm_canon {
 
-// What the module keeps between calls. The GIL guards it.
-struct State {
-  Ref error_type;
-  ScratchPool scratch;
-  KeyCache keys;
-};
-
-// The arguments of a call, as METH_FASTCALL gives them.
-struct Call {
-  State& state;
-  PyObject* const* arguments;  // the positional ones, then one for each keyword
-  Py_ssize_t positional;
-  PyObject* keywords;  // a tuple of names, or null
-};
+enum class Spelling { hex, raw };
 
 // Each throws Raised, Refusal or std::bad_alloc. module.cpp says what they do.
-Ref encode(const Call& call);
-Ref decode(const Call& call);
-Ref check(const Call& call);
-Ref is_canonical(const Call& call);
-Ref from_text(const Call& call);
-Ref to_text(const Call& call);
-Ref fmt(const Call& call);
-Ref jcs(const Call& call);
-Ref diff_text(const Call& call);
-Ref hash(const Call& call);
-Ref fingerprint(const Call& call);
-Ref hash_value(const Call& call);
-Ref hash_text(const Call& call);
-Ref hash_lines(const Call& call);
+Ref encode(Call& call);
+Ref dumps(Call& call);
+Ref decode(Call& call);
+Ref loads(Call& call);
+Ref select(Call& call);
+Ref check(Call& call);
+Ref is_canonical(Call& call);
+Ref check_form(Call& call);
+Ref is_in_form(Call& call);
+Ref from_text(Call& call);
+Ref to_text(Call& call);
+Ref fmt(Call& call);
+Ref jcs(Call& call);
+Ref fingerprint(Call& call);
+Ref hash(Call& call, Spelling spelling);
+Ref hash_value(Call& call, Spelling spelling);
+Ref hash_text(Call& call, Spelling spelling);
+Ref hash_lines(Call& call, Spelling spelling);
+Ref scan_records(Call& call);
+Ref changes(Call& call);
+Ref change_lines(Call& call);
 
 }  // namespace bxm_canon

@@ -1,25 +1,9 @@
 #include "input.hpp"
 
-#include <cstring>
-
-#include "refusal.hpp"
-
 namespace bxm_canon {
 namespace {
 
-// Tried on an empty document, so that a bad path is refused even if no record meets it.
-bool names_a_part(canon_context* context, const char* path) {
-  canon_bytes document{};
-  canon_status status = canon_from_text(context, "{}", 2, 0, &document, nullptr);
-  if (status == CANON_OK) {
-    status = canon_without(context, document.data, document.size, &path, 1, &document, nullptr);
-  }
-  if (status == CANON_OUT_OF_MEMORY) throw std::bad_alloc();
-  return status == CANON_OK;
-}
-
-}  // namespace
-
+// Whether a memoryview shows a plain run of bytes, not numbers or a table.
 bool shows_bytes(PyObject* memoryview) {
   // This also refuses a view that has been released.
   Py_buffer buffer;
@@ -30,6 +14,8 @@ bool shows_bytes(PyObject* memoryview) {
   PyBuffer_Release(&buffer);
   return plain;
 }
+
+}  // namespace
 
 Input Input::owning(Ref bytes) {
   const std::string_view content = content_of_bytes(bytes.get());
@@ -61,28 +47,6 @@ Input Input::of_text(PyObject* argument) {
     raise(PyExc_TypeError, "text must be str or bytes, not %s", Py_TYPE(argument)->tp_name);
   }
   return of_data(argument);
-}
-
-void Paths::read(PyObject* argument, canon_context* context) {
-  tuple_ = own(PyUnicode_Check(argument) ? PyTuple_Pack(1, argument) : PySequence_Tuple(argument));
-  for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(tuple_.get()); ++i) {
-    PyObject* const path = PyTuple_GET_ITEM(tuple_.get(), i);
-    if (!PyUnicode_Check(path)) {
-      raise(PyExc_TypeError, "a path must be str, not %s", Py_TYPE(path)->tp_name);
-    }
-    Py_ssize_t size = 0;
-    const char* const text = PyUnicode_AsUTF8AndSize(path, &size);
-    if (text == nullptr && !PyErr_ExceptionMatches(PyExc_UnicodeEncodeError)) throw Raised();
-    if (text == nullptr || std::strlen(text) != static_cast<size_t>(size) ||
-        !names_a_part(context, text)) {
-      PyErr_Clear();
-      const Ref shown = own(PyObject_ASCII(path));
-      throw Refusal{CANON_BAD_PATH, "cannot leave out " + std::string(Input::of_text(shown.get())) +
-                                        ": a path is $, then one or more steps like .name, [0] "
-                                        "or [\"any key\"]"};
-    }
-    texts_.push_back(text);
-  }
 }
 
 }  // namespace bxm_canon

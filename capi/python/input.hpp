@@ -1,8 +1,6 @@
 // Arguments as bytes that cannot change, whatever other threads do while the library reads them.
 #pragma once
 
-#include <vector>
-
 #include "python.hpp"
 
 namespace bxm_canon {
@@ -25,27 +23,6 @@ class Input : public std::string_view {
   static Input owning(Ref bytes);
 
   Ref owner_;
-};
-
-// Whether a memoryview shows a plain run of bytes, not numbers or a table.
-bool shows_bytes(PyObject* memoryview);
-
-// A `without` argument: one path or an iterable of them, all well formed. Null is no paths.
-class Paths {
- public:
-  Paths(PyObject* argument, canon_context* context) {
-    if (argument != nullptr && argument != Py_None) read(argument, context);
-  }
-
-  [[nodiscard]] const char* const* data() const { return texts_.data(); }
-  [[nodiscard]] size_t size() const { return texts_.size(); }
-  [[nodiscard]] bool empty() const { return texts_.empty(); }
-
- private:
-  void read(PyObject* argument, canon_context* context);
-
-  Ref tuple_;
-  std::vector<const char*> texts_;  // owned by the tuple's items
 };
 
 }  // namespace bxm_canon

@@ -7,7 +7,7 @@ function(canon_add_python_test name)
     PYTHONPATH=${PROJECT_BINARY_DIR}/python PYTHONMALLOC=debug)
 endfunction()
 
-canon_add_python_test(python tests/python/module)
+canon_add_python_test(python tests/python/module tests/python/test_docs.py)
 if(CANON_BUILD_TOOLS)
   canon_add_python_test(python-conform tests/python/test_conform.py)
   canon_add_python_test(python-dask tests/python/test_dask_example.py)

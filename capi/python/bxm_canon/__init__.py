@@ -1,11 +1,17 @@
 """BXM Canon: a binary encoding in which every value has exactly one encoding, and so one hash."""
 
+from ._diff import Change, diff, diff_text, diff_value
 from ._native import (
     CanonError,
     __version__,
     check,
+    check_form,
     decode,
-    diff_text,
+    digest,
+    digest_lines,
+    digest_text,
+    digest_value,
+    dumps,
     encode,
     fingerprint,
     fmt,
@@ -15,16 +21,33 @@ from ._native import (
     hash_text,
     hash_value,
     is_canonical,
+    is_in_form,
     jcs,
+    loads,
+    select,
     to_text,
 )
+from ._objects import NULL, builtin_value
+from ._records import Record, records
 
 __all__ = [
     "CanonError",
+    "Change",
+    "NULL",
+    "Record",
     "__version__",
+    "builtin_value",
     "check",
+    "check_form",
     "decode",
+    "diff",
     "diff_text",
+    "diff_value",
+    "digest",
+    "digest_lines",
+    "digest_text",
+    "digest_value",
+    "dumps",
     "encode",
     "fingerprint",
     "fmt",
@@ -34,6 +57,10 @@ __all__ = [
     "hash_text",
     "hash_value",
     "is_canonical",
+    "is_in_form",
     "jcs",
+    "loads",
+    "records",
+    "select",
     "to_text",
 ]

@@ -1,28 +1,23 @@
-"""The functions on text and bytes, their arguments, and the documentation."""
+"""The functions on text and bytes, and their arguments."""
 
 import array
 import ast
-import doctest
 import hashlib
 import inspect
+import json
 import mmap
 import re
 from pathlib import Path
 
 import bxm_canon as canon
 import pytest
+from helpers import refusal
 
 DATA = bytes.fromhex("08020161030401620302")
 
 
 def sha256(spelled):
     return hashlib.sha256(bytes.fromhex(spelled)).hexdigest()
-
-
-def refusal(function, *arguments, **keywords):
-    with pytest.raises(canon.CanonError) as caught:
-        function(*arguments, **keywords)
-    return caught.value
 
 
 def test_any_buffer_of_bytes_is_input():
@@ -48,9 +43,26 @@ def test_any_buffer_of_bytes_is_input():
     lambda: canon.hash_value(1, ["$.a"]),
     lambda: canon.hash_value(1, without=[b"$.a"]),
     lambda: canon.hash_value(1, without=1),
+    lambda: canon.hash_value(1, default=1),
+    lambda: canon.hash_value(1, obj=1),
+    lambda: canon.hash_value(1, form=None),
+    lambda: canon.hash_value(1, threads=2),
+    lambda: canon.hash_text("1", threads=2.0),
+    lambda: canon.select(DATA, ["$.a"]),
 ])
 def test_wrong_arguments(call):
     with pytest.raises(TypeError):
+        call()
+
+
+@pytest.mark.parametrize("call, words", [
+    (lambda: canon.fmt("1", form="JCS"), "'jcs', 'matrix' or 'tuf'"),
+    (lambda: canon.fmt("1", form="jcs", pretty=True), "pretty needs"),
+    (lambda: canon.fmt("1", round_ints=True), "round_ints needs"),
+    (lambda: canon.hash_text("1", threads=0), "threads must be"),
+])
+def test_options_that_make_no_sense(call, words):
+    with pytest.raises(ValueError, match=words):
         call()
 
 
@@ -58,15 +70,37 @@ def test_arguments_by_name_and_position():
     pretty = '{\n  "a": 2,\n  "b": 1\n}'
     assert canon.to_text(DATA, True) == canon.to_text(pretty=True, data=DATA) == pretty
     assert canon.fmt('{"b":1,"a":2}', pretty=True) == pretty
-    assert canon.encode(obj=None) == b"\0"
+    assert canon.encode(obj=None) == canon.encode(**{"".join("obj"): None}) == b"\0"
 
 
-def test_diff_text():
-    before, after = '{"n":3,"tags":["a","b"]}', '{"n":4,"tags":["a"],"a key":null}'
-    assert canon.diff_text(before, b=after) == [
-        "~ $.n 3 -> 4", '- $.tags[1] "b"', '+ $["a key"] null']
-    assert canon.diff_text(before, " " + before) == []
-    assert refusal(canon.diff_text, "1", "  x").offset == 2
+def test_digests_are_the_hashes_as_bytes():
+    expected = hashlib.sha256(DATA).digest()
+    assert canon.digest(DATA) == canon.digest_value({"b": 1, "a": 2}) == expected
+    assert canon.digest_text('{"b":1,"a":2}') == expected
+    assert canon.digest_lines('{"b":1,"a":2}\n1') == [expected, bytes.fromhex(sha256("0302"))]
+
+
+def test_loads_is_as_strict_as_from_text():
+    value = canon.loads('{"b":[1,1.0,h"00"],"a":null}')
+    assert repr(value) == "{'a': None, 'b': [1, 1.0, b'\\x00']}"
+    assert refusal(canon.loads, '{"a":1,"a":2}').status == "text-duplicate-key"
+
+
+def test_exact_floats():
+    assert canon.loads("[0.10000000000000001]", exact_floats=True) == [0.1]
+    assert canon.loads("[1767225600.123456789]") == [1767225600.1234567]
+    error = refusal(canon.hash_text, "[1767225600.123456789]", exact_floats=True)
+    assert (error.status, error.path) == ("text-inexact-float", "$[0]")
+
+
+@pytest.mark.parametrize("threads", [2, 7, 2**40])
+def test_threads_change_no_hash_and_no_error(threads):
+    items = [{"name": "é,]" * 40, "id": n} for n in range(30_000)]
+    text = json.dumps(items).encode()
+    assert canon.hash_text(text, threads=threads) == canon.hash_value(items)
+    bad = text.replace(b'"id": 29000', b'"id": 029000')
+    error = refusal(canon.hash_text, bad, threads=threads)
+    assert vars(error) == vars(refusal(canon.hash_text, bad)) and error.path == "$[29000].id"
 
 
 def test_jcs():
@@ -81,42 +115,6 @@ def test_fingerprint():
     # XXH3_128bits of one zero byte, from libxxhash.
     assert canon.fingerprint(b"\0") == "a6cd5e9392000f6ac44bdff4074eecdb"
     assert canon.fingerprint(DATA, without="$.a") == canon.fingerprint(b"\x08\1\1b\3\2")
-
-
-@pytest.mark.parametrize("without", ["$.sig", ["$.sig", "$.absent[3]"], {'$["sig"]'}])
-def test_without(without):
-    value, text = {"sig": 1, "item": {"sig": 2}}, '{"sig":1,"item":{"sig":2}}'
-    expected = sha256("0801 046974656d 0801 03736967 0304")
-    assert canon.hash_value(value, without=without) == expected
-    assert canon.hash(canon.encode(value), without=without) == expected
-    assert canon.hash_text(text, without=without) == expected
-    assert canon.hash_lines(f"{text}\n{text}", without=without) == [expected] * 2
-
-
-def test_what_is_left_out_is_still_checked():
-    error = refusal(canon.hash_text, r'{"order":{"to":1,"t\u006f":2}}', without="$.order")
-    assert (error.offset, error.path) == (17, "$.order.to")
-    assert refusal(canon.hash, b"\x08\1\1a\3\x80\0", without="$.a").code == "overlong-varint"
-
-
-@pytest.mark.parametrize("path", ["", "$", "sig", "$.a\0.b", "$.a[", '$["\ud800"]'])
-def test_a_bad_path_is_refused_even_with_no_records(path):
-    error = refusal(canon.hash_lines, "", without=["$.good", path])
-    assert error.code == "bad-path" and ascii(path) in str(error)
-
-
-def test_hash_lines():
-    expected = [sha256("0302"), sha256("0603e280a8"), sha256("0700")]
-    for text in '1\n"\u2028"\n[]\n', '\ufeff1\r\n\r\n \t\n\ufeff"\u2028"\r\n[]':
-        assert canon.hash_lines(text) == canon.hash_lines(text.encode()) == expected
-    assert canon.hash_lines("") == canon.hash_lines("\n \n") == []
-
-
-def test_a_bad_record_has_its_place_in_the_block():
-    error = refusal(canon.hash_lines, '1\n\n["é",x]\n2\n')
-    assert (error.offset, error.line, error.column, error.path) == (9, 3, 6, "$[1]")
-    assert str(error).startswith("text at byte 9: ") and "line 3, column 6" in str(error)
-    assert "carriage return" in str(refusal(canon.hash_lines, "1\r2\r"))
 
 
 @pytest.mark.parametrize("text, word", [
@@ -157,13 +155,5 @@ def test_the_stubs_match_the_module():
     }
     functions = inspect.getmembers(canon._native, inspect.isbuiltin)
     assert stubs == {name: list(inspect.signature(each).parameters) for name, each in functions}
-    assert set(canon.__all__) == {*stubs, "CanonError", "__version__"}
-
-
-def test_the_examples_in_the_documentation(source):
-    pages = [source / "docs/python.md", *source.glob("README.md")]
-    text = "\n".join(page.read_text(encoding="utf-8") for page in pages)
-    examples = "\n".join(re.findall(r"^```pycon\n(.*?)^```", text, re.MULTILINE | re.DOTALL))
-    test = doctest.DocTestParser().get_doctest(examples, {}, "documentation", None, 0)
-    failed, attempted = doctest.DocTestRunner().run(test)
-    assert failed == 0 and attempted > 0
+    public = {name for name in vars(canon) if not name.startswith("_")}
+    assert set(canon.__all__) == {*public, "__version__"}

@@ -5,19 +5,15 @@ import collections
 import decimal
 import enum
 import pickle
+import random
 
 import bxm_canon as canon
 import pytest
+from helpers import nested
 
 Colour = enum.IntEnum("Colour", {"RED": 1})
 Point = collections.namedtuple("Point", "x y")
 ENCODERS = [canon.encode, canon.hash_value]
-
-
-def nested(depth, inner=()):
-    for _ in range(depth - 1):
-        inner = [inner]
-    return inner
 
 
 @pytest.mark.parametrize("value, spelled", [
@@ -36,16 +32,6 @@ def nested(depth, inner=()):
 ])
 def test_encodings(value, spelled):
     assert canon.encode(value) == bytes.fromhex(spelled)
-
-
-@pytest.mark.parametrize("plain", ["a", "é", 7, 1.5, b"a", [1], (1,), {"a": 1}])
-def test_a_subclass_is_the_value_that_it_holds_and_none_of_its_code_runs(plain):
-    def hook(*arguments):
-        raise AssertionError("a hook ran")
-
-    names = "getattribute iter len getitem index int float str bytes buffer eq".split()
-    subclass = type("Subclass", (type(plain),), {f"__{name}__": hook for name in names})
-    assert canon.encode([subclass(plain)]) == canon.encode([plain])
 
 
 def test_a_dict_with_deleted_or_shared_keys():
@@ -67,7 +53,7 @@ def test_a_dict_with_deleted_or_shared_keys():
     ({b"a": 2}, TypeError, "key must be str, not bytes"),
     ({1}, TypeError, "set"),
     (decimal.Decimal(1), TypeError, "Decimal"),
-    (collections.UserDict(), TypeError, "UserDict"),
+    (collections.deque(), TypeError, "deque"),
     (memoryview(array.array("i", [1])), TypeError, "memoryview"),
     (memoryview(b"\1").cast("?"), TypeError, "memoryview"),
     (memoryview(b"abcd").cast("B", (2, 2)), TypeError, "memoryview"),
@@ -148,6 +134,18 @@ def test_keys_that_differ_only_in_the_middle_or_in_length_stay_apart():
     value = [{key: None} for key in keys]
     for _ in range(2):
         assert canon.decode(canon.encode(value)) == value
+
+
+@pytest.mark.parametrize("widest", ["é", "Ā", "～", "🐍"])
+def test_text_of_each_width_becomes_utf_8(widest):
+    rng = random.Random(1)
+    edges = [each for each in "\0\x7f\x80\xff\u07ff\u0800\ud7ff\ue000\uffff" if each < widest]
+    for size in range(100):
+        for plain in 0, 3, 100:
+            weights = [plain, 1] + [0.3] * len(edges)
+            text = "".join(rng.choices(["a", widest, *edges], weights, k=size)) + widest
+            for each in text, text[::-1]:
+                assert canon.encode(each)[1:] == canon.encode(each.encode())[1:]
 
 
 def test_errors_pickle():

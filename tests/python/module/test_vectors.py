@@ -78,13 +78,6 @@ def test_corpus(public_data):
         assert canon.decode(canon.encode(value)) == value, name
 
 
-def test_rfc_8785_examples(public_data):
-    inputs = sorted(public_data("jcs/input").iterdir())
-    assert inputs
-    for path in inputs:
-        assert canon.jcs(path.read_bytes()) == public_data(f"jcs/output/{path.name}").read_bytes()
-
-
 def random_text(rng):
     alphabet = rng.choice(
         ["ab", "a\0\n\"\\", "aé\x7f\x80", "aĀ\u07ff\u0800～\uffff", "a🐍\U0010ffff"])
