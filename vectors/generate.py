@@ -1,9 +1,9 @@
 #!/usr/bin/python3
 """Writes the vector files into FOLDER (default: this one).
 
-Each case states its rule and whether it is accepted; reference.py must agree, and supplies the
-bytes, hash, normal text and offset. An id is made of the rule and the description, so once a case
-is published neither may change.
+Each case states its rule and whether it is accepted. reference.py or forms_reference.py must
+agree, and supplies the results. An id is made of the rule and the description, so once a case is
+published neither may change.
 """
 import json
 import re
@@ -11,8 +11,10 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+import forms_reference
 import reference
 from accepted import accepted
+from form_cases import FORM_CASES, LEFT_OPEN, REFUSAL_LEVELS
 from refused_bytes import refused_bytes
 from refused_text import refused_text
 
@@ -50,15 +52,32 @@ def invalid_case(rules: str, description: str, spaced_hex: str) -> Case:
     raise AssertionError(f"{description}: accepted")
 
 
-def invalid_text_case(rule: str, description: str, text: str | bytes) -> Case:
+def as_input(text: str | bytes) -> tuple[Case, bytes]:
     """A text that is not UTF-8 cannot be a JSON string, so it is given as `text_hex`."""
-    given: Case = {"text": text} if isinstance(text, str) else {"text_hex": text.hex()}
+    if isinstance(text, str):
+        return {"text": text}, text.encode()
+    return {"text_hex": text.hex()}, text
+
+
+def invalid_text_case(rule: str, description: str, text: str | bytes) -> Case:
+    given, raw = as_input(text)
     try:
-        reference.parse(text.encode() if isinstance(text, str) else text)
+        reference.parse(raw)
     except reference.Refusal as refusal:
         place: Case = {"offset": refusal.offset} if rule in ("T8", "T10") else {}
         return heading(rule, description) | given | {"error": refusal.code} | place
     raise AssertionError(f"{description}: accepted")
+
+
+def form_case(form: str, rule: str, description: str, text: str | bytes) -> Case:
+    given, raw = as_input(text)
+    status, output, message = forms_reference.answer(form, raw)
+    assert status == (rule in REFUSAL_LEVELS), f"{form}, {description}: {message or 'accepted'}"
+    case = heading(rule, description) | {"form": form, "level": REFUSAL_LEVELS.get(rule, "output")}
+    if status:
+        return case | given
+    latitude: Case = {"may_refuse": True} if rule in LEFT_OPEN else {}
+    return case | given | {"output": output.decode()} | latitude
 
 
 def save(path: Path, cases: Iterable[Case]) -> None:
@@ -70,3 +89,5 @@ if __name__ == "__main__":
     save(folder / "valid.json", (valid_case(*case) for case in accepted()))
     save(folder / "invalid.json", (invalid_case(*case) for case in refused_bytes()))
     save(folder / "invalid-text.json", (invalid_text_case(*case) for case in refused_text()))
+    for form, cases in FORM_CASES.items():
+        save(folder / f"{form}.json", (form_case(form, *case) for case in cases()))

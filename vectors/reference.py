@@ -2,13 +2,14 @@
 """BXM Canon in plain Python, written from spec/ alone. Comments cite its rules.
 
 As a module it offers decode, encode, parse and write, over None, bool, int, float, bytes, str,
-list and dict. As a program, `reference.py hash|encode|decode` is an adapter for
-`bxm-canon conform`. It is meant to be read, and is not fast.
+list and dict. As a program, it is an adapter for `bxm-canon conform`, with or without --batch.
+It is meant to be read, and is not fast.
 """
 import hashlib
 import math
 import struct
 import sys
+from collections.abc import Callable
 
 MAX_DEPTH = 512
 NULL, FALSE, TRUE, INT, FLOAT, BYTES, STRING, ARRAY, MAP = range(9)
@@ -198,18 +199,20 @@ class Parser:
         self.space()
         return self.accept(mark)
 
-    def number(self) -> int | float:
+    def literal(self) -> bytes:
         start = self.at
         self.accept(b"-")
         self.need(self.accept(b"0") or self.span(DIGITS), "expected a value")
-        whole_end = self.at
         if self.accept(b"."):
             self.need(self.span(DIGITS), "expected a fraction")
         if self.accept(b"e", b"E"):
             self.accept(b"+", b"-")
             self.need(self.span(DIGITS), "expected an exponent")
-        literal = self.text[start:self.at]
-        if self.at == whole_end:  # T3
+        return self.text[start:self.at]
+
+    def number(self) -> object:
+        literal = self.literal()
+        if literal.lstrip(b"-").isdigit():  # T3
             self.need(len(literal) <= 20 and -2**63 <= int(literal) < 2**63, "int out of range")
             return int(literal)
         self.need(not float_fault(float(literal)), "not a Canon float")  # T4
@@ -366,10 +369,21 @@ def answer(operation: str, given: bytes) -> tuple[int, bytes, str]:
     return 3, b"", f"{operation} is not offered\n"
 
 
-if __name__ == "__main__":
-    if len(sys.argv) != 2:
-        sys.exit("usage: reference.py hash|encode|decode < INPUT")
-    status, output, message = answer(sys.argv[1], sys.stdin.buffer.read())
+def serve(operation: str, answer: Callable[[str, bytes], tuple[int, bytes, str]]) -> int:
+    """Speaks either protocol on the standard streams, and gives the exit status."""
+    if operation == "batch":
+        for line in sys.stdin:
+            number, operation, digits = line.split(" ")
+            status, output, message = answer(operation, bytes.fromhex(digits))
+            print(number, status, (output + message.encode()).hex(), flush=True)
+        return 0
+    status, output, message = answer(operation, sys.stdin.buffer.read())
     sys.stdout.buffer.write(output)
     sys.stderr.write(message)
-    sys.exit(status)
+    return status
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit("usage: reference.py hash|encode|decode|batch < INPUT")
+    sys.exit(serve(sys.argv[1], answer))
