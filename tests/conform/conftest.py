@@ -1,67 +1,48 @@
-"""The Python implementation as a module, as an adapter, and with a fault planted in it."""
+"""The Python implementations as modules, as adapters, and with a fault planted in them."""
 
 import json
-import socketserver
-import threading
-import types
+import os
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
-from planted_faults import HELPERS
+from planted import load
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "many_runs: starts an adapter hundreds of times")
+    config.addinivalue_line("markers", "many_runs: starts hundreds of processes in all")
 
 
 @pytest.fixture(scope="session")
-def implementation(source):
-    """implementation((old, new), ...) is vectors/reference.py with those edits to its source."""
-
-    def load(*edits):
-        code = (source / "vectors/reference.py").read_text()
-        for old, new in edits:
-            assert old in code, old
-            code = code.replace(old, new)
-        module = types.ModuleType("reference")
-        vars(module).update(HELPERS if edits else {})
-        exec(code, vars(module))
-        return module
-
-    return load
+def reference():
+    return load("canon")
 
 
 @pytest.fixture(scope="session")
-def reference(implementation):
-    return implementation()
+def forms_reference():
+    return load("jcs")
 
 
 @pytest.fixture(scope="session")
 def vectors(source):
+    """The vectors of Canon itself, by file."""
     return {name: json.loads((source / f"vectors/{name}.json").read_text())
             for name in ("valid", "invalid", "invalid-text")}
 
 
 @pytest.fixture(scope="session")
-def adapter(binary, tmp_path_factory):
-    """adapter(answer) is a command that replies with answer(operation, input), run in here."""
+def form_vectors(source):
+    return {form: json.loads((source / f"vectors/{form}.json").read_text())
+            for form in ("jcs", "matrix", "tuf")}
 
-    class Handler(socketserver.StreamRequestHandler):
-        def handle(self):
-            operation, _, given = self.rfile.read().partition(b"\n")
-            status, output, message = self.server.answer(operation.decode(), given)
-            self.wfile.write(bytes([status]) + output + message.encode())
 
-    path = str(tmp_path_factory.mktemp("relay") / "socket")
-    with socketserver.UnixStreamServer(path, Handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.05]).start()
-
-        def command(answer):
-            server.answer = answer
-            return [binary("conform_relay"), path]
-
-        yield command
-        server.shutdown()
+@pytest.fixture(scope="session")
+def python_adapter():
+    """python_adapter(fault, form) is a command. With no fault it is a right implementation."""
+    program = Path(__file__).with_name("planted.py")
+    return lambda fault="", form="canon": [sys.executable, "-S", str(program), form, fault]
 
 
 @pytest.fixture
@@ -73,3 +54,10 @@ def conform(canon, tmp_path):
         return json.loads((tmp_path / "report.json").read_text()) | {"text": done.stdout.decode()}
 
     return run
+
+
+@pytest.fixture
+def shell(binary, tmp_path):
+    path = {"PATH": f"{binary('bxm-canon').parent}:{os.environ['PATH']}"}
+    return lambda line: subprocess.run(["bash", "-c", line], env=os.environ | path, cwd=tmp_path,
+                                       capture_output=True, text=True).stdout

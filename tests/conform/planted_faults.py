@@ -3,18 +3,6 @@
 Each is (the rule whose cases must catch it, the old source, the new source).
 """
 
-import json
-import re
-import unicodedata
-
-
-def tolerating(raw, pattern):
-    """Decodes UTF-8, but lets the ill-formed sequences that match `pattern` through."""
-    return re.sub(pattern, lambda found: b"?" * len(found[0]), raw).decode()
-
-
-HELPERS = {"json": json, "re": re, "tolerating": tolerating, "unicodedata": unicodedata}
-
 ORDER = "return key.encode()"
 UTF8 = "return raw.decode()"
 KEY = "key = self.string()\n        if key == previous"

@@ -5,47 +5,61 @@ import sys
 import pytest
 
 from planted_faults import FAULTS
+from planted_form_faults import FORM_FAULTS
 
 pytestmark = pytest.mark.many_runs
 
-
-def test_the_command_earns_exact(conform, binary, vectors):
-    report = conform([binary("bxm-canon")], "--claim", "exact", status=0)
-    assert report["level"] == "exact" and report["text"].endswith("Level earned: exact\n")
-    results = [case["result"] for case in report["cases"]]
-    assert results == ["pass"] * sum(map(len, vectors.values()))
-
-
-def test_the_python_implementation_earns_exact(conform, adapter, reference):
-    assert conform(adapter(reference.answer), "--claim", "exact", status=0)["level"] == "exact"
+HIGHEST = {"canon": "exact", "jcs": "strict", "matrix": "refusal", "tuf": "refusal"}
+FORMS_OF = {"F": ["jcs", "matrix", "tuf"], "J": ["jcs"], "M": ["matrix"], "O": ["tuf"]}
+PLANTED = [("canon", rule, fault) for fault, (rule, _, _) in FAULTS.items()] + [
+    (form, rule, fault) for fault, (rules, _, _) in FORM_FAULTS.items()
+    for rule in rules.split() for form in FORMS_OF[rule[0]]]
 
 
-def test_it_is_an_adapter_as_a_program(conform, source):
-    command = [sys.executable, source / "vectors/reference.py"]
-    report = conform(command, "--only", "R7", "--only", "B6", "--only", "T9", status=0)
-    assert {case["rule"] for case in report["cases"] if case["result"] == "pass"} == {
-        "R7", "B6", "T9"}
+@pytest.mark.parametrize("form, level", HIGHEST.items())
+def test_the_command_earns_the_highest_level(form, level, conform, binary, vectors, form_vectors):
+    report = conform([binary("bxm-canon")], "--form", form, "--claim", level, status=0)
+    assert report["level"] == level and report["text"].endswith(f"Level earned: {level}\n")
+    cases = form_vectors.get(form) or sum(vectors.values(), [])
+    assert [case["result"] for case in report["cases"]] == ["pass"] * len(cases)
 
 
-def test_it_agrees_with_libcanon_on_damaged_inputs(conform, adapter, reference):
-    report = conform(adapter(reference.answer), "--fuzz", "600", "--seed", "0", status=0)
-    assert "600 inputs of seed 0" in report["text"] and report["level"] == "none"
+@pytest.mark.parametrize("form, level", HIGHEST.items())
+def test_the_python_implementations_earn_it_and_agree_with_libcanon(form, level, conform, source):
+    program = "reference.py" if form == "canon" else "forms_reference.py"
+    command = [sys.executable, source / "vectors" / program]
+    assert conform(command, "--batch", "--form", form, "--claim", level, status=0)["form"] == form
+    report = conform(command, "--batch", "--form", form, "--fuzz", "1200", "--seed", "0", status=0)
+    assert "1200 inputs of seed 0" in report["text"] and report["level"] == "none"
 
 
-@pytest.mark.parametrize("fault", FAULTS)
-def test_a_planted_fault_is_caught(fault, conform, adapter, implementation):
-    rule, old, new = FAULTS[fault]
-    report = conform(adapter(implementation((old, new)).answer), "--only", rule, status=1)
-    # An edit that merely raises an exception would prove nothing; the relay then exits with 71.
+@pytest.mark.parametrize("program, form, cases", [
+    ("reference.py", "canon", ["r7-negative-zero", "b2-null"]),
+    ("forms_reference.py", "tuf", ["o4-a-half", "o1-u-000a"])])
+def test_they_are_adapters_without_batch_too(program, form, cases, conform, source):
+    options = ["--form", form, "--only", cases[0], "--only", cases[1]]
+    report = conform([sys.executable, source / "vectors" / program], *options, status=0)
+    assert {case["id"] for case in report["cases"] if case["result"] == "pass"} == set(cases)
+
+
+@pytest.mark.parametrize("form, rule, fault", PLANTED)
+def test_a_planted_fault_is_caught(form, rule, fault, conform, python_adapter):
+    report = conform(python_adapter(fault, form), "--batch", "--form", form, "--only", rule,
+                     status=1)
+    # An edit that merely raises an exception would prove nothing.
     assert [case for case in report["cases"]
-            if case["result"] == "fail" and "exit 71" not in case["detail"]]
+            if case["result"] == "fail" and "before its input ended" not in case["detail"]]
     assert f"FAIL  {rule} " in report["text"]
 
 
-@pytest.mark.parametrize("fault, level", [
-    ("only plus infinity", "none"), ("ties to even", "bytes"),
-    ("the string's start as offset", "text")])
-def test_a_fault_costs_its_level_and_no_lower_one(fault, level, conform, adapter, implementation):
-    faulty = adapter(implementation(FAULTS[fault][1:]).answer)
-    claim = {"none": "bytes", "bytes": "text", "text": "exact"}[level]
-    assert conform(faulty, "--claim", claim, status=1)["level"] == level
+@pytest.mark.parametrize("form, fault, level, claim", [
+    ("canon", "only plus infinity", "none", "bytes"), ("canon", "ties to even", "bytes", "text"),
+    ("canon", "the string's start as offset", "text", "exact"),
+    ("jcs", "the sign of zero kept", "none", "output"),
+    ("jcs", "infinity as null", "output", "refusal"),
+    ("jcs", "the last repeat wins", "refusal", "strict"),
+    ("matrix", "fractions cut", "output", "refusal")])
+def test_a_fault_costs_its_level_and_no_lower_one(form, fault, level, claim, conform,
+                                                  python_adapter):
+    options = ["--batch", "--form", form, "--claim", claim]
+    assert conform(python_adapter(fault, form), *options, status=1)["level"] == level

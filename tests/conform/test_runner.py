@@ -4,35 +4,16 @@ import json
 import os
 import re
 import shlex
-import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 from planted_faults import FAULTS
+from planted_form_faults import FORM_FAULTS
+from conform_support import results, script
 
 NULL = ["--only", "b2-null"]
-
-
-def script(line):
-    return ["sh", "-c", line, "adapter"]
-
-
-def results(report, *wanted):
-    return [case for case in report["cases"] if case["result"] in wanted]
-
-
-@pytest.fixture
-def shell(binary, tmp_path):
-    path = {"PATH": f"{binary('bxm-canon').parent}:{os.environ['PATH']}"}
-    return lambda line: subprocess.run(["bash", "-c", line], env=os.environ | path, cwd=tmp_path,
-                                       capture_output=True, text=True).stdout
-
-
-@pytest.fixture
-def faulty(adapter, implementation):
-    return lambda fault: adapter(implementation(FAULTS[fault][1:]).answer)
 
 
 @pytest.mark.parametrize("line, told", [
@@ -47,7 +28,7 @@ def test_a_constant_adapter_earns_nothing(line, told, conform):
 @pytest.mark.parametrize("line, seconds, told", [
     ("exec sleep 100", "1", "no answer in 1 s"), ("exec yes", "60", "output without end"),
     ("exec yes >&2", "60", "output without end")])
-def test_a_runaway_earns_nothing_and_leaves_nothing(line, seconds, told, conform, tmp_path):
+def test_a_killed_one_earns_nothing_and_leaves_nothing(line, seconds, told, conform, tmp_path):
     command = script(f"setsid sleep 100 & echo $$ $! >> pids; {line}")
     report = conform(command, "--timeout", seconds, "-j", "10", status=1)
     assert report["level"] == "none" and told in report["text"]
@@ -67,14 +48,12 @@ def test_what_counts_as_a_refusal(message, exit, status, conform):
     conform(command, "--only", "r7-negative-zero", status=status)
 
 
-@pytest.mark.many_runs
-def test_an_operation_that_is_not_offered_blocks_its_level(conform, adapter, reference):
-    command = adapter(lambda operation, given: reference.answer(
-        operation if operation == "hash" else "other", given))
-    report = conform(command, status=0)
+def test_an_operation_that_is_not_offered_blocks_its_level(conform, python_adapter):
+    command = script("sed -u 's/ ..code / other /' | " + shlex.join(python_adapter()) + " batch")
+    report = conform(command, "--batch", status=0)
     assert report["level"] == "bytes" and "encode is not offered" in report["obstacles"]["text"]
     assert "SKIP  T1 " in report["text"]
-    conform(command, "--fuzz", "5", status=0)
+    conform(command, "--batch", "--fuzz", "5", status=0)
     conform(script("exit 3"), *NULL, status=1)
 
 
@@ -91,7 +70,7 @@ def test_a_failure_says_where_and_how_to_repeat_it(shell):
     assert shown["input"] == "04 40 57 54 ca 80 00 00 00"
     assert shown["expected"] == r"output 93.32485961914063\n"
     assert shown["got"] == r"output 93.32485961914062\n"
-    assert shown["differs"] == "first at byte 16"
+    assert shown["differs"] == "first at byte 16: expected 33, got 32"
     assert shell(shown["by hand"]) == "93.32485961914062\n"
     assert shell(shown["repeat"]) == first
 
@@ -106,19 +85,33 @@ def test_reports_survive_any_output(conform, tmp_path):
     assert "]]><&" in suite.find("testcase[@name='b2-null']/failure").text
 
 
+def test_junit_has_what_the_schema_of_jenkins_requires_and_no_more(canon, python_adapter):
+    """The names are those of junit-10.xsd, in its xUnit plugin."""
+    done = canon("conform", "--batch", "--form", "tuf", "--only", "O*", "--junit", "-", "--",
+                 *python_adapter("UTF-16 order", "tuf"), status=1)
+    suite = ElementTree.fromstring(done.stdout)
+    assert {(element.tag, *sorted(element.attrib)) for element in suite.iter()} == {
+        ("testsuite", "errors", "failures", "name", "skipped", "tests"), ("properties",),
+        ("property", "name", "value"), ("testcase", "classname", "name"), ("failure", "message"),
+        ("skipped", "message")}
+    assert [int(suite.get(count)) for count in ("tests", "failures", "errors", "skipped")] == [
+        len(suite.findall(f".//{tag}")) for tag in ("testcase", "failure", "error", "skipped")]
+
+
 def test_a_report_on_standard_output_stands_alone(canon):
     done = canon("conform", *NULL, "--json", "-", "--", "true", status=1)
     assert json.loads(done.stdout)["level"] == "none"
 
 
-def test_known_failures(conform, faulty, adapter, reference, tmp_path):
-    command = faulty("only plus infinity")
-    ids = [case["id"] for case in results(conform(command, "--only", "R6", status=1), "fail")]
+def test_known_failures(conform, python_adapter, tmp_path):
+    command = python_adapter("only plus infinity")
+    first = conform(command, "--batch", "--only", "R6", status=1)
+    ids = [case["id"] for case in results(first, "fail")]
     (tmp_path / "known").write_text("\ufeff# note\r\n\r\n " + " # why\r\n".join(ids))
-    known = ["--known-failures", "known"]
+    known = ["--batch", "--known-failures", "known"]
     report = conform(command, *known, "--only", "R6", status=0)
     assert [case["id"] for case in results(report, "known-failure")] == ids
-    mended = conform(adapter(reference.answer), *known, "--only", "R6", status=1)
+    mended = conform(python_adapter(), *known, "--only", "R6", status=1)
     assert [case["id"] for case in results(mended, "fail")] == ids
     assert "listed as a known failure" in mended["text"]
 
@@ -134,26 +127,25 @@ def test_a_known_failure_above_the_level(case, level, line, conform, binary, tmp
     assert "listed as a known" in conform([binary("bxm-canon")], *options, status=1)["text"]
 
 
-@pytest.mark.many_runs
-def test_known_failures_earn_no_level(conform, faulty, tmp_path):
-    command = faulty("only plus infinity")
-    failed = results(conform(command, "--level", "bytes", status=1), "fail")
+def test_known_failures_earn_no_level(conform, python_adapter, tmp_path):
+    command = python_adapter("only plus infinity")
+    failed = results(conform(command, "--batch", "--level", "bytes", status=1), "fail")
     (tmp_path / "known").write_text("\n".join(case["id"] for case in failed))
-    known = ["--known-failures", "known"]
+    known = ["--batch", "--known-failures", "known"]
     assert conform(command, *known, "--level", "bytes", status=0)["level"] == "none"
     conform(command, *known, "--claim", "bytes", status=1)
 
 
-@pytest.mark.many_runs
-def test_a_divergence_is_shrunk_saved_and_replayed(conform, faulty, adapter, reference, tmp_path):
-    command = faulty("negative zero allowed")
-    report = conform(command, "--fuzz", "100000", "--seed", "5", "--level", "bytes", status=1)
+def test_a_divergence_is_shrunk_saved_and_replayed(conform, python_adapter, tmp_path):
+    command = python_adapter("negative zero allowed")
+    report = conform(command, "--batch", "--fuzz", "100000", "--seed", "5", "--level", "bytes",
+                     status=1)
     assert "--vectors divergences-5.json" in report["text"]
     saved = json.loads((tmp_path / "divergences-5.json").read_text())
     assert "048000000000000000" in [case["hex"] for case in saved]
-    replay = ["--vectors", "divergences-5.json"]
+    replay = ["--batch", "--vectors", "divergences-5.json"]
     assert len(results(conform(command, *replay, status=1), "fail")) == len(saved)
-    mended = adapter(reference.answer)
+    mended = python_adapter()
     assert conform(mended, *replay, status=0)["level"] == "none"
     conform(mended, *replay, "--claim", "bytes", status=1)
 
@@ -195,11 +187,11 @@ def test_a_command_that_cannot_start_is_an_error(canon):
     assert b"./absent" in canon("conform", "--", "./absent", status=2).stderr
 
 
-def test_the_manual(source, shell, vectors):
+def test_the_manual(source, shell, vectors, form_vectors):
     manual = (source / "docs/conformance.md").read_text()
-    for name, cases in vectors.items():
+    for name, cases in (vectors | form_vectors).items():
         assert f"| `{name}.json` | {len(cases)} |" in manual
-    assert f"[{len(FAULTS)} faults]" in manual
+    assert f"[{len(FAULTS)} faults]" in manual and f"[{len(FORM_FAULTS)} faults]" in manual
     session = re.search(r"```console\n(.*?)```", manual, re.S)[1]
     commands = "\n".join(re.findall(r"^\$ (.*)", session, re.M))
     assert shell(commands) == re.sub(r"(?m)^\$ .*\n", "", session)

@@ -5,6 +5,8 @@ import json
 import re
 import subprocess
 import sys
+import unicodedata
+from decimal import ROUND_DOWN, ROUND_UP, Context, Decimal
 
 import pytest
 
@@ -22,18 +24,57 @@ def table(page, heading):
     return [[cell.strip(" `") for cell in row.split("|")[1:-1]] for row in rows]
 
 
-def test_the_files_regenerate_unchanged(source, tmp_path, vectors):
+def test_the_files_regenerate_unchanged(source, tmp_path, vectors, form_vectors):
     subprocess.run([sys.executable, "-B", source / "vectors/generate.py", tmp_path], check=True)
-    for name in vectors:
+    for name in vectors | form_vectors:
         assert (tmp_path / f"{name}.json").read_bytes() == (
             source / f"vectors/{name}.json").read_bytes()
 
 
+def rules_in(source, *pages):
+    spec = "".join((source / "spec" / page).read_text() for page in pages)
+    return set(re.findall(r"^\*\*([A-Z]\d+)\. ", spec, re.M))
+
+
 def test_each_rule_has_cases_and_each_case_its_own_id(source, vectors):
     cases = sum(vectors.values(), [])
-    spec = "".join(page.read_text() for page in (source / "spec").glob("*.md"))
-    assert {case["rule"] for case in cases} == set(re.findall(r"^\*\*([A-Z]\d+)\. ", spec, re.M))
+    assert {case["rule"] for case in cases} == rules_in(source, "bytes.md", "text.md")
     assert len({case["id"] for case in cases}) == len(cases) >= 500
+
+
+@pytest.mark.parametrize("form, letters, least", [
+    ("jcs", "FJ", 300), ("matrix", "FM", 200), ("tuf", "FO", 200)])
+def test_each_rule_of_a_form_has_cases(form, letters, least, source, form_vectors):
+    cases = form_vectors[form]
+    assert {case["rule"] for case in cases} == {
+        rule for rule in rules_in(source, "forms.md") if rule[0] in letters}
+    assert len({case["id"] for case in cases}) == len(cases) >= least
+
+
+def test_no_required_output_rests_on_what_is_left_open(form_vectors):
+    for case in form_vectors["tuf"]:
+        assert unicodedata.is_normalized("NFC", case.get("output", "")), case["id"]
+
+    def check_number(literal):
+        number = float(literal)
+        assert abs(number) < 2**53 or not literal.lstrip("-").isdigit(), literal
+        assert number != 0 or (Decimal(literal) == 0 and literal[0] != "-"), literal
+        assert number == float(Context(20, ROUND_DOWN).plus(Decimal(literal))), literal
+        assert number == float(Context(20, ROUND_UP).plus(Decimal(literal))), literal
+
+    for case in form_vectors["jcs"]:
+        if "output" in case and "may_refuse" not in case:
+            json.loads(case["text"], parse_int=check_number, parse_float=check_number)
+            assert not [c for c in case["output"]
+                        if 0xfdd0 <= ord(c) <= 0xfdef or ord(c) & 0xfffe == 0xfffe], case["id"]
+
+
+def test_the_files_published_with_rfc_8785(public_data, forms_reference):
+    files = list(public_data("jcs/input").iterdir())
+    assert len(files) == 6
+    for file in files:
+        assert forms_reference.FORMS["jcs"].format(file.read_bytes()) == (
+            public_data(f"jcs/output/{file.name}").read_bytes())
 
 
 def test_no_verdict_depends_on_skipping_a_byte_order_mark(vectors, reference):
@@ -66,10 +107,9 @@ def test_the_examples_in_the_specification(source, reference, canon):
     assert canon("fmt", "--pretty", input=pretty).stdout.decode() == pretty
 
 
-@pytest.mark.many_runs
-def test_the_vectors_of_the_original(public_data, conform, adapter, reference):
+def test_the_vectors_of_the_original(public_data, conform, python_adapter):
     folder = public_data("bxm-vectors")
-    report = conform(adapter(reference.answer), "--vectors", folder / "valid.json",
+    report = conform(python_adapter(), "--batch", "--vectors", folder / "valid.json",
                      "--vectors", folder / "invalid.json", status=0)
     assert [case["result"] for case in report["cases"]] == ["pass"] * 60
 

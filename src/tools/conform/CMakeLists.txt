@@ -10,23 +10,33 @@ add_library(canon_conform OBJECT
   conform.cpp
   failure_text.cpp
   fuzz.cpp
+  fuzz_inputs.cpp
+  json_sample.cpp
+  protocol.cpp
   report.cpp
   run.cpp
 )
 target_link_libraries(canon_conform PUBLIC canon_mutator canon_cli)
 target_link_libraries(bxm-canon PRIVATE canon_conform)
 
-set(vectors vectors/valid.json vectors/invalid.json vectors/invalid-text.json)
-set(spec spec/bytes.md spec/text.md)
-list(TRANSFORM vectors PREPEND ${PROJECT_SOURCE_DIR}/)
-list(TRANSFORM spec PREPEND ${PROJECT_SOURCE_DIR}/)
-set_source_files_properties(built_in.cpp PROPERTIES
-  COMPILE_DEFINITIONS CANON_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-  OBJECT_DEPENDS "${vectors};${spec}")
+set(vectors valid.json invalid.json invalid-text.json jcs.json matrix.json tuf.json)
+list(TRANSFORM vectors PREPEND ${PROJECT_SOURCE_DIR}/vectors/)
+
+# Before C++26, #embed is an extension.
+set_property(SOURCE built_in.cpp PROPERTY COMPILE_OPTIONS
+  $<IF:$<CXX_COMPILER_ID:GNU>,-Wno-c++26-extensions,-Wno-c23-extensions>)
+# A compiler cache does not see what #embed reads, unless that changes the command line too.
+file(GLOB specification ${PROJECT_SOURCE_DIR}/spec/*.md)
+foreach(embedded IN LISTS vectors specification)
+  file(MD5 ${embedded} digest)
+  set_property(SOURCE built_in.cpp APPEND PROPERTY COMPILE_DEFINITIONS CANON_EMBEDS_${digest})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${embedded})
+endforeach()
 
 if(CANON_INSTALL)
   install(FILES ${vectors} DESTINATION ${CMAKE_INSTALL_DATADIR}/canon/vectors)
   install(PROGRAMS ${PROJECT_SOURCE_DIR}/vectors/reference.py
+    ${PROJECT_SOURCE_DIR}/vectors/forms_reference.py
     DESTINATION ${CMAKE_INSTALL_DATADIR}/canon/vectors)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/spec DESTINATION ${CMAKE_INSTALL_DATADIR}/canon)
 endif()

@@ -1,45 +1,45 @@
-// The protocol of docs/conformance.md: asking the program under test, and reading its answer.
+// The program under test: started for each question, or once for many.
 #pragma once
 
 #include <chrono>
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
+#include <memory>
+#include <mutex>
+
+#include "tools/conform/protocol.hpp"
 
 namespace canon::conform {
 
-enum class Operation : std::uint8_t { hash, encode, decode };
-
-const char* name(Operation operation);
-
-struct Answer {
-  // A runaway was killed for its time or its output. Whatever else is outside the protocol is
-  // broken.
-  enum class Kind : std::uint8_t { result, refusal, not_offered, broken, runaway };
-
-  Kind kind = Kind::result;
-  std::string content;  // the output of a result, the code of a refusal, or what went wrong
-  std::optional<std::uint64_t> offset{};  // of a refusal
-  std::string error{};                    // the end of standard error
-};
-
-// One run of the adapter, and what it must answer.
-struct Question {
-  Operation operation;
-  std::string input;
-  Answer expected;
-};
-
-struct Adapter {
+struct AdapterSettings {
   std::vector<std::string> command;
   std::chrono::seconds timeout;
-
-  // Throws if the command cannot be started.
-  [[nodiscard]] Answer ask(const Question& question) const;
+  bool batch;
 };
 
-// Whether this is the code of one of the rules R1 to R13.
-bool is_byte_code(std::string_view code);
+class Adapter {
+ public:
+  explicit Adapter(AdapterSettings settings);
+  Adapter(const Adapter&) = delete;
+  Adapter& operator=(const Adapter&) = delete;
+  ~Adapter();
+
+  // Throws if the command cannot be started, or does not speak the batch protocol where it should.
+  // Many threads may call this at once, and each then has a process of its own.
+  [[nodiscard]] Answer ask(const Question& question);
+
+  // Ends the input of each batch process, and gives it time to exit by itself.
+  void finish();
+
+ private:
+  class BatchProcess;
+
+  std::unique_ptr<BatchProcess> take_process();
+
+  AdapterSettings settings_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<BatchProcess>> idle_;
+};
+
+// A request of the batch protocol, without its line feed.
+std::string request_line(std::uint64_t id, std::string_view operation, std::string_view input);
 
 }  // namespace canon::conform

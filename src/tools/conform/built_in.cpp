@@ -1,26 +1,51 @@
 // The files are read-only data with no pointers in them, so they cost nothing until they are used.
 #include "tools/conform/built_in.hpp"
 
+#include <span>
 #include <string>
 
-#define CANON_FILE(path) ".incbin \"" CANON_SOURCE_DIR "/" path "\"\n"
-#define CANON_EMBED(name, files)                                            \
-  asm(".pushsection .rodata\n" #name ":\n" files ".byte 0\n.popsection\n"); \
-  extern "C" [[gnu::visibility("hidden")]] const char name[]  // NOLINT(bugprone-macro-parentheses)
-
-CANON_EMBED(canon_valid, CANON_FILE("vectors/valid.json"));
-CANON_EMBED(canon_invalid, CANON_FILE("vectors/invalid.json"));
-CANON_EMBED(canon_invalid_text, CANON_FILE("vectors/invalid-text.json"));
-CANON_EMBED(canon_spec, CANON_FILE("spec/bytes.md") CANON_FILE("spec/text.md"));
-
 namespace canon::conform {
+namespace {
 
-std::array<std::string_view, 3> built_in_vectors() {
-  return {canon_valid, canon_invalid, canon_invalid_text};
+constexpr unsigned char kValid[] = {
+#embed "../../../vectors/valid.json"
+};
+constexpr unsigned char kInvalid[] = {
+#embed "../../../vectors/invalid.json"
+};
+constexpr unsigned char kInvalidText[] = {
+#embed "../../../vectors/invalid-text.json"
+};
+constexpr unsigned char kJcs[] = {
+#embed "../../../vectors/jcs.json"
+};
+constexpr unsigned char kMatrix[] = {
+#embed "../../../vectors/matrix.json"
+};
+constexpr unsigned char kTuf[] = {
+#embed "../../../vectors/tuf.json"
+};
+constexpr unsigned char kSpecification[] = {
+#embed "../../../spec/bytes.md" suffix(, )
+#embed "../../../spec/text.md" suffix(, )
+#embed "../../../spec/forms.md"
+};
+
+std::string_view text(std::span<const unsigned char> file) {
+  return {reinterpret_cast<const char*>(file.data()), file.size()};
+}
+
+}  // namespace
+
+std::vector<std::string_view> built_in_vectors(Form form) {
+  if (form == Form::jcs) return {text(kJcs)};
+  if (form == Form::matrix) return {text(kMatrix)};
+  if (form == Form::tuf) return {text(kTuf)};
+  return {text(kValid), text(kInvalid), text(kInvalidText)};
 }
 
 std::string_view rule_title(std::string_view rule) {
-  std::string_view spec = canon_spec;
+  std::string_view spec = text(kSpecification);
   const std::string opening = "**" + std::string(rule) + ". ";
   const std::size_t at = spec.find(opening);
   if (at == std::string_view::npos) return spec.substr(spec.size());

@@ -1,12 +1,14 @@
 // The vectors and the specification, as files inside the program.
 #pragma once
 
-#include <array>
+#include <canon/options.hpp>
+
 #include <string_view>
+#include <vector>
 
 namespace canon::conform {
 
-std::array<std::string_view, 3> built_in_vectors();
+std::vector<std::string_view> built_in_vectors(Form form);
 
 // What the specification calls a rule such as "B3"; empty if it has no such rule. The titles lie in
 // memory in the specification's order.

@@ -24,61 +24,61 @@ bool collect(Descriptor& pipe, std::string& text, std::size_t limit) {
   return true;
 }
 
-void feed(Descriptor& pipe, std::string_view& rest) {
-  if (!rest.empty()) {
-    const ssize_t count = retry([&] { return ::write(pipe.number(), rest.data(), rest.size()); });
-    if (count < 0 && errno != EAGAIN) fail(pipe.name());
-    if (count > 0) rest.remove_prefix(count);
-  }
-  if (rest.empty()) pipe.close();
+void feed(const Descriptor& pipe, std::string_view& rest) {
+  if (rest.empty()) return;
+  const ssize_t count = retry([&] { return ::write(pipe.number(), rest.data(), rest.size()); });
+  if (count < 0 && errno != EAGAIN) fail(pipe.name());
+  if (count > 0) rest.remove_prefix(count);
 }
 
 }  // namespace
 
-Capture capture(const std::vector<std::string>& arguments, std::string_view input,
-                CaptureLimits limits) {
-  using Clock = std::chrono::steady_clock;
-  // The read end stays open here, so feeding a program that has gone raises no SIGPIPE.
-  Pipe in = Pipe::open("the program's input");
-  Pipe out = Pipe::open("the program's output");
-  Pipe err = Pipe::open("the program's error output");
-  set_nonblocking(in.write_end);
-  Child child({.arguments = arguments,
-               .input = in.read_end.number(),
-               .output = out.write_end.number(),
-               .error = err.write_end.number(),
-               .own_group = true});
-  out.write_end.close();
-  err.write_end.close();
+PipedChild::PipedChild(const std::vector<std::string>& arguments)
+    : child_({.arguments = arguments,
+              .input = in_.read_end.number(),
+              .output = out_.write_end.number(),
+              .error = error_.write_end.number(),
+              .own_group = true}) {
+  set_nonblocking(in_.write_end);
+  out_.write_end.close();
+  error_.write_end.close();
+}
 
+Capture PipedChild::exchange(std::string_view input, Until until, CaptureLimits limits) {
+  using Clock = std::chrono::steady_clock;
+  using enum Capture::Outcome;
   Capture result;
   const Clock::time_point deadline = Clock::now() + limits.time;
-  for (bool ended = false; !ended;) {
-    feed(in.write_end, input);
-    pollfd watched[] = {{child.ended().number(), POLLIN, 0},
-                        {in.write_end.number(), POLLOUT, 0},
-                        {out.read_end.number(), POLLIN, 0},
-                        {err.read_end.number(), POLLIN, 0}};
+  for (;;) {
+    feed(in_.write_end, input);
+    if (input.empty() && until == Until::end && in_.write_end) in_.write_end.close();
+    pollfd watched[] = {{child_.ended().number(), POLLIN, 0},
+                        {input.empty() ? -1 : in_.write_end.number(), POLLOUT, 0},
+                        {out_.read_end.number(), POLLIN, 0},
+                        {error_.read_end.number(), POLLIN, 0}};
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count();
-    const int patience = static_cast<int>(std::clamp<decltype(+left)>(left, 0, INT_MAX));
-    if (::poll(watched, 4, patience) < 0 && errno != EINTR) fail(arguments[0]);
+    const int wait = static_cast<int>(std::clamp<decltype(+left)>(left, 0, INT_MAX));
+    if (::poll(watched, 4, wait) < 0 && errno != EINTR) fail("poll");
 
-    ended = watched[0].revents != 0;
-    if (ended) {
-      result.ending = child.wait();
-      child.kill_all();
+    const bool has_ended = watched[0].revents != 0;
+    if (has_ended) {
+      result.ending = child_.wait();
+      child_.kill_all();
     }
-    if (!collect(out.read_end, result.output, limits.output) ||
-        !collect(err.read_end, result.error, limits.output)) {
-      result.outcome = Capture::Outcome::too_much_output;
-      break;
+    if (!collect(out_.read_end, result.output, limits.output) ||
+        !collect(error_.read_end, result.error, limits.output)) {
+      result.outcome = too_much_output;
+    } else if (has_ended) {
+      result.outcome = ended;
+    } else if (until == Until::line && result.output.contains('\n')) {
+      result.outcome = wrote_line;
+    } else if (left <= 0) {
+      result.outcome = timed_out;
+    } else {
+      continue;
     }
-    if (!ended && left <= 0) {
-      result.outcome = Capture::Outcome::timed_out;
-      break;
-    }
+    return result;
   }
-  return result;
 }
 
 }  // namespace canon::os

@@ -3,9 +3,8 @@
 #include <fnmatch.h>
 
 #include <canon/convert.hpp>
-#include <canon/writer.hpp>
 
-#include <charconv>
+#include <format>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -35,15 +34,8 @@ std::optional<std::string> field(View vector, std::string_view key) {
 std::optional<std::string> hex_field(View vector, std::string_view key) {
   const auto digits = field(vector, key);
   if (!digits) return std::nullopt;
-  std::string bytes;
-  for (std::size_t at = 0; at < digits->size(); at += 2) {
-    const char* const pair = digits->c_str() + at;
-    std::uint8_t byte = 0;
-    if (std::from_chars(pair, pair + 2, byte, 16).ptr != pair + 2) {
-      throw Failure(quoted(key) + " must be pairs of hex digits");
-    }
-    bytes.push_back(static_cast<char>(byte));
-  }
+  auto bytes = from_hex(*digits);
+  if (!bytes) throw Failure(quoted(key) + " must be pairs of hex digits");
   return bytes;
 }
 
@@ -56,7 +48,8 @@ std::vector<Question> about_refused_bytes(View vector, const std::string& bytes,
     if (offset < 0) throw Failure("'offset' must be an int, 0 or more");
     refusal.offset = offset;
   }
-  return {{Operation::hash, bytes, refusal}, {Operation::decode, bytes, refusal}};
+  return {{Operation::hash, Level::bytes, bytes, refusal},
+          {Operation::decode, Level::text, bytes, refusal}};
 }
 
 // libcanon supplies the fields that the original's vectors lack.
@@ -69,22 +62,45 @@ std::vector<Question> about_a_document(View vector, const std::string& bytes,
   }
   const std::string digest = field(vector, "hash").value_or(hash(*document).hex());
   const std::string normal = field(vector, "normal").value_or(*to_text(as_bytes(bytes)));
-  return {{Operation::hash, bytes, {Answer::Kind::result, digest + '\n'}},
-          {Operation::encode, text.value_or(normal), {Answer::Kind::result, bytes}},
-          {Operation::decode, bytes, {Answer::Kind::result, normal + '\n'}}};
+  return {{Operation::hash, Level::bytes, bytes, {Answer::Kind::result, digest + '\n'}},
+          {Operation::encode, Level::text, text.value_or(normal), {Answer::Kind::result, bytes}},
+          {Operation::decode, Level::text, bytes, {Answer::Kind::result, normal + '\n'}}};
 }
 
-std::vector<Question> questions_of(View vector) {
+Question about_a_form(View vector, Form form, const std::optional<std::string>& text) {
+  const auto output = field(vector, "output");
+  const Level level =
+      level_named(field(vector, "level").value_or("output"), form).value_or(Level::bytes);
+  if (!text || level == Level::bytes || output.has_value() != (level == Level::output)) {
+    throw Failure("a form's vector has 'text', and 'output' or the 'level' that refuses it");
+  }
+  const auto may_refuse = vector["may_refuse"].as_bool();
+  if (vector["may_refuse"] && !may_refuse.has_value()) {
+    throw Failure("'may_refuse' must be true or false");
+  }
+  const Answer expected =
+      output ? Answer{Answer::Kind::result, *output} : Answer{Answer::Kind::refusal};
+  return {formatting(form), level, *text, expected, may_refuse.value_or(false)};
+}
+
+std::vector<Question> questions_of(View vector, Form form) {
+  const std::string its_form = field(vector, "form").value_or("canon");
+  if (its_form != name(form)) {
+    throw Failure(std::format("its 'form' is {}, but --form is {}", quoted(its_form), name(form)));
+  }
+  const auto text = vector["text"] ? field(vector, "text") : hex_field(vector, "text_hex");
+  if (form != Form::canon) return {about_a_form(vector, form, text)};
   const auto bytes = hex_field(vector, "hex");
   const auto error = field(vector, "error");
-  const auto text = vector["text"] ? field(vector, "text") : hex_field(vector, "text_hex");
   if (bytes && error) return about_refused_bytes(vector, *bytes, *error);
   if (bytes) return about_a_document(vector, *bytes, text);
-  if (text && error == "text") return {{Operation::encode, *text, {Answer::Kind::refusal, *error}}};
+  if (text && error == "text") {
+    return {{Operation::encode, Level::text, *text, {Answer::Kind::refusal, *error}}};
+  }
   throw Failure("a vector is a map with 'hex', or with 'text' and the 'error' \"text\"");
 }
 
-void add_cases(std::vector<Case>& cases, const Buffer& file, std::string_view name) {
+void add_cases(std::vector<Case>& cases, const Buffer& file, Form form, std::string_view name) {
   const auto vectors = view(file)->items();
   if (!vectors || vectors->size() == 0) {
     throw Failure(printable(name) + ": expected an array of one or more vectors");
@@ -92,9 +108,9 @@ void add_cases(std::vector<Case>& cases, const Buffer& file, std::string_view na
   std::size_t index = 0;
   for (const View vector : *vectors) {
     try {
-      cases.push_back(case_of(vector, std::string(name) + ':' + std::to_string(index)));
+      cases.push_back(case_of(vector, form, std::format("{}:{}", name, index)));
     } catch (const Failure& failure) {
-      throw Failure(printable(name) + ": $[" + std::to_string(index) + "]: " + failure.what());
+      throw Failure(std::format("{}: $[{}]: {}", printable(name), index, failure.what()));
     }
     ++index;
   }
@@ -107,40 +123,27 @@ std::string_view trimmed(std::string_view line) {
 
 }  // namespace
 
-Case case_of(View vector, const std::string& default_id) {
+Case case_of(View vector, Form form, const std::string& default_id) {
   return {field(vector, "id").value_or(default_id), field(vector, "rule").value_or("other"),
-          field(vector, "description").value_or(""), questions_of(vector)};
+          field(vector, "description").value_or(""), questions_of(vector, form)};
 }
 
-Buffer vector_of(Bytes input, const std::string& id, const std::string& description) {
-  Writer out;
-  out.begin_map().key("id").string(id).key("rule").string("fuzz");
-  out.key("description").string(description).key("hex").string(hex(input));
-  if (const auto normal = to_text(input)) {
-    out.key("text").string(*normal).key("normal").string(*normal);
-    out.key("hash").string(hash(input)->hex());
-  } else {
-    out.key("error").string(name(normal.error().status));
-    out.key("offset").integer(normal.error().offset);
-  }
-  const Bytes vector = out.end_map().finish()->bytes();
-  return {vector.begin(), vector.end()};
-}
-
-std::vector<Case> built_in_cases() {
+std::vector<Case> built_in_cases(Form form) {
   std::vector<Case> cases;
-  for (const std::string_view file : built_in_vectors()) add_cases(cases, *from_text(file), "");
+  for (const std::string_view file : built_in_vectors(form)) {
+    add_cases(cases, *from_text(file), form, "");
+  }
   return cases;
 }
 
-std::vector<Case> read_cases(const std::vector<std::string_view>& paths) {
+std::vector<Case> read_cases(const std::vector<std::string_view>& paths, Form form) {
   std::vector<Case> cases;
   for (const std::string_view path : paths) {
     cli::Input input(path);
     const os::Block text = content_of(input);
     const auto vectors = from_text(text.view());
     if (!vectors) throw cli::refusal(input.name(), explain(vectors.error(), text.view()));
-    add_cases(cases, *vectors, path);
+    add_cases(cases, *vectors, form, path);
   }
   std::unordered_set<std::string_view> ids;
   for (const Case& each : cases) {
@@ -169,7 +172,7 @@ void mark_known_failures(std::vector<Case>& cases, std::string_view path) {
   cli::Input input(path);
   const os::Block text = content_of(input);
   std::string_view rest = text.view();
-  if (rest.find('\0') != std::string_view::npos) {
+  if (rest.contains('\0')) {
     throw Failure(printable(path) + ": it looks like UTF-16; save it as UTF-8");
   }
   if (rest.starts_with("\ufeff")) rest.remove_prefix(3);
@@ -181,8 +184,8 @@ void mark_known_failures(std::vector<Case>& cases, std::string_view path) {
     if (id.empty()) continue;
     const auto found = by_id.find(id);
     if (found == by_id.end()) {
-      throw Failure(printable(path) + ':' + std::to_string(number) + ": no case has the id " +
-                    quoted(id.substr(0, 200)));
+      throw Failure(std::format("{}:{}: no case has the id {}", printable(path), number,
+                                quoted(id.substr(0, 200))));
     }
     found->second->known_failure = true;
   }

@@ -3,7 +3,7 @@
 
 #include <canon/view.hpp>
 
-#include "tools/conform/adapter.hpp"
+#include "tools/conform/protocol.hpp"
 
 namespace canon::conform {
 
@@ -16,14 +16,12 @@ struct Case {
   bool known_failure = false;  // by --known-failures
 };
 
-std::vector<Case> built_in_cases();
+std::vector<Case> built_in_cases(Form form);
 
-// The cases in files of vectors. Throws a Failure that names whatever is not a vector.
-std::vector<Case> read_cases(const std::vector<std::string_view>& paths);
+// The cases in files of vectors. Throws a Failure that names whatever is not one of this form.
+std::vector<Case> read_cases(const std::vector<std::string_view>& paths, Form form);
 
-// The vector for any bytes, with libcanon's answers as the expected ones; and a vector's case.
-Buffer vector_of(Bytes input, const std::string& id, const std::string& description);
-Case case_of(View vector, const std::string& default_id);
+Case case_of(View vector, Form form, const std::string& default_id);
 
 // Leaves selected the cases whose rule or id matches a pattern. Throws for one that matches none.
 void select(std::vector<Case>& cases, const std::vector<std::string_view>& patterns);

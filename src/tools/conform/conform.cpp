@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <format>
 #include <system_error>
 
 #include "tools/common/arguments.hpp"
@@ -19,26 +20,37 @@ namespace {
 
 using namespace conform;
 
+constexpr Option kForm{"form", 0, "NAME", "canon (default), jcs, matrix or tuf"};
+constexpr Option kBatch{"batch", 0, "", "put all cases to one run of 'CMD batch'"};
 constexpr Option kClaim{"claim", 0, "LEVEL", "exit with 0 only if this level is earned"};
-constexpr Option kLevel{"level", 0, "LEVEL", "check no higher (default: the claim, or exact)"};
+constexpr Option kLevel{"level", 0, "LEVEL", "check no higher (default: the claim, or all)"};
 constexpr Option kOnly{"only", 0, "PATTERN", "run this id or rule; repeatable, * is wild"};
 constexpr Option kKnown{"known-failures", 0, "FILE", "ids, one a line, that must fail"};
 constexpr Option kVectors{"vectors", 0, "FILE", "run these in place of the built-in vectors"};
-constexpr Option kFuzz{"fuzz", 0, "N", "compare with libcanon on N damaged inputs"};
+constexpr Option kFuzz{"fuzz", 0, "N", "compare with libcanon on N generated inputs"};
 constexpr Option kSeed{"seed", 0, "S", "which inputs those are (default: any)"};
 constexpr Option kSave{"save", 0, "FILE", "for divergences (default: divergences-S.json)"};
 constexpr Option kJson{"json", 0, "FILE", "write a JSON report"};
 constexpr Option kJunit{"junit", 0, "FILE", "write a JUnit report"};
-constexpr Option kTimeout{"timeout", 0, "SECONDS", "for each run of CMD (default: 10)"};
-constexpr Option kProcesses{"jobs", 'j', "N", "runs of CMD at once (default: all cores)"};
+constexpr Option kTimeout{"timeout", 0, "SECONDS", "for each answer of CMD (default: 10)"};
+constexpr Option kProcesses{"jobs", 'j', "N", "runs of CMD at once (default: cores; --batch: 1)"};
 
-std::optional<Level> level(const Arguments& arguments, const Option& option) {
+Form form_of(const Arguments& arguments) {
+  const auto form = form_named(arguments.value(kForm).value_or("canon"));
+  if (!form) arguments.refuse_value(kForm, "canon, jcs, matrix or tuf");
+  return *form;
+}
+
+std::optional<Level> level(const Arguments& arguments, const Option& option, Form form) {
   const auto word = arguments.value(option);
   if (!word) return std::nullopt;
-  for (const Level each : kLevels) {
-    if (*word == name(each)) return each;
+  if (const auto named = level_named(*word, form)) return named;
+  const auto levels = levels_of(form);
+  std::string choices = name(levels.front());
+  for (const Level each : levels.subspan(1)) {
+    choices += std::format("{}{}", each == levels.back() ? " or " : ", ", name(each));
   }
-  arguments.refuse(spelled(option) + " takes bytes, text or exact, not " + quoted(*word));
+  arguments.refuse_value(option, choices);
 }
 
 std::uint64_t seed(const Arguments& arguments) {
@@ -46,9 +58,7 @@ std::uint64_t seed(const Arguments& arguments) {
   if (!word) return os::random_bits() % 1'000'000'000;
   std::uint64_t number = 0;
   const auto [end, error] = std::from_chars(word->begin(), word->end(), number);
-  if (error != std::errc() || end != word->end()) {
-    arguments.refuse("--seed takes a whole number, not " + quoted(*word));
-  }
+  if (error != std::errc() || end != word->end()) arguments.refuse_value(kSeed, "a whole number");
   return number;
 }
 
@@ -91,14 +101,16 @@ void refuse_conflicts(const Arguments& arguments) {
 
 Run run_vectors(const Arguments& arguments, const Runner& runner) {
   const bool built_in = !arguments.has(kVectors);
-  std::vector<Case> cases = built_in ? built_in_cases() : read_cases(arguments.values(kVectors));
+  std::vector<Case> cases =
+      built_in ? built_in_cases(runner.form) : read_cases(arguments.values(kVectors), runner.form);
   select(cases, arguments.values(kOnly));
   if (const auto path = arguments.value(kKnown)) mark_known_failures(cases, *path);
-  return {runner.run(std::move(cases)), runner.level, built_in ? "" : Run::kNotBuiltIn};
+  return {runner.run(std::move(cases)), runner.form, runner.level,
+          built_in ? "" : Run::kNotBuiltIn};
 }
 
 // A long run must not lose all its results to one that cannot be written.
-class Results {
+class ResultFiles {
  public:
   bool write(std::string_view path, const std::string& content) {
     try {
@@ -118,21 +130,21 @@ class Results {
 };
 
 Run run_fuzz(const Arguments& arguments, const Runner& runner, Invocation& invocation,
-             Results& results) {
+             ResultFiles& results) {
   const std::uint64_t chosen = seed(arguments);
   auto [run, vectors] = fuzz(runner, *arguments.count(kFuzz, INT64_MAX), chosen);
   if (!vectors.empty()) {
-    const std::string usual = "divergences-" + std::to_string(chosen) + ".json";
+    const std::string usual = std::format("divergences-{}.json", chosen);
     const std::string path(arguments.value(kSave).value_or(usual));
     const char* const fate = results.write(path, vectors) ? "are" : "could not be";
-    run.remark += std::string(" Divergences ") + fate + " saved in " + printable(path) + '.';
+    run.remark += std::format(" Divergences {} saved in {}.", fate, printable(path));
     invocation.options.insert(invocation.options.end(), {spelled(kVectors), path});
   }
   return run;
 }
 
 void write_reports(const Arguments& arguments, const Run& run, const Invocation& invocation,
-                   Results& results) {
+                   ResultFiles& results) {
   const auto json = arguments.value(kJson);
   const auto junit = arguments.value(kJunit);
   if (json != "-" && junit != "-") {
@@ -151,22 +163,28 @@ bool succeeded(const Run& run, std::optional<Level> claim) {
 
 Exit run_conform(const Arguments& arguments) {
   refuse_conflicts(arguments);
-  const auto claim = level(arguments, kClaim);
-  const auto& words = arguments.operands();
-  const Runner runner{{{words.begin(), words.end()},
-                       std::chrono::seconds(arguments.count(kTimeout, 86'400).value_or(10))},
-                      level(arguments, kLevel).value_or(claim.value_or(Level::exact)),
-                      arguments.count(kProcesses, 256).value_or(os::usable_cores())};
-  Invocation invocation{{}, runner.adapter.command};
-  for (const Option* option : {&kVectors, &kTimeout, &kLevel}) {
+  const Form form = form_of(arguments);
+  const auto claim = level(arguments, kClaim, form);
+  const bool batch = arguments.has(kBatch);
+  const std::vector<std::string> command(arguments.operands().begin(), arguments.operands().end());
+  Adapter adapter(
+      {command, std::chrono::seconds(arguments.count(kTimeout, 86'400).value_or(10)), batch});
+  const Runner runner{
+      adapter, form,
+      level(arguments, kLevel, form).value_or(claim.value_or(levels_of(form).back())),
+      arguments.count(kProcesses, 256).value_or(batch ? 1 : os::usable_cores())};
+  Invocation invocation{{}, command, batch};
+  if (batch) invocation.options.push_back(spelled(kBatch));
+  for (const Option* option : {&kForm, &kVectors, &kTimeout, &kLevel}) {
     for (const std::string_view value : arguments.values(*option)) {
       invocation.options.insert(invocation.options.end(), {spelled(*option), std::string(value)});
     }
   }
-  Results results;
+  ResultFiles results;
   const Run run = arguments.has(kFuzz) ? run_fuzz(arguments, runner, invocation, results)
                                        : run_vectors(arguments, runner);
   write_reports(arguments, run, invocation, results);
+  adapter.finish();
   if (!results.complete()) return Exit::error;
   return succeeded(run, claim) ? Exit::success : Exit::found;
 }
@@ -176,18 +194,26 @@ Exit run_conform(const Arguments& arguments) {
 const Command kConform{
     .name = "conform",
     .operands = {"-- CMD...", 1, Operands::kAny},
-    .options = {&kClaim, &kLevel, &kOnly, &kKnown, &kVectors, &kFuzz, &kSeed, &kSave, &kJson,
-                &kJunit, &kTimeout, &kProcesses},
-    .summary = "Test an implementation of the format",
+    .options = {&kForm, &kBatch, &kClaim, &kLevel, &kOnly, &kKnown, &kVectors, &kFuzz, &kSeed,
+                &kSave, &kJson, &kJunit, &kTimeout, &kProcesses},
+    .summary = "Test an implementation of Canon or of a JSON form",
     .details =
         "Runs 'CMD hash', 'CMD encode' and 'CMD decode' on built-in vectors, given on\n"
         "standard input. CMD exits with 0 and prints what bxm-canon would; or with 1 or 2\n"
         "and 'CODE at byte N' on standard error; or with 3 if it lacks the operation.\n"
-        "\n"
         "The levels are bytes (hash), text (also encode and decode) and exact (also the\n"
-        "offsets). Exits with 1 if a case fails or the claim is not proven.\n",
+        "offsets). Exits with 1 if a case fails or the claim is not proven.\n"
+        "\n"
+        "With --form it runs 'CMD fmt --form NAME', whose refusals need no message. The\n"
+        "levels are output, refusal (of forbidden values) and, for jcs, strict (also of\n"
+        "repeated keys and bad JSON).\n"
+        "\n"
+        "With --batch, CMD reads lines 'ID OPERATION HEX', where OPERATION is hash, encode,\n"
+        "decode, the form or ping, and answers each with a line 'ID STATUS HEX': the exit\n"
+        "status, and the output or the message.\n",
     .examples =
         "bxm-canon conform --only R11 -- bxm-canon\n"
+        "bxm-canon conform --form jcs --only J2 -- bxm-canon\n"
         "bxm-canon conform --fuzz 20 --seed 7 -- bxm-canon\n",
     .run = run_conform,
 };

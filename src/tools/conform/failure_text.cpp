@@ -3,6 +3,8 @@
 #include <canon/explain.hpp>
 #include <canon/hash.hpp>
 
+#include <format>
+
 namespace canon::conform {
 namespace {
 
@@ -15,12 +17,8 @@ std::string with_octal_escapes(std::string_view raw) {
   for (const std::uint8_t byte : as_bytes(raw)) {
     const bool is_special =
         byte == '\\' || byte == '\'' || byte == '%' || (byte == '-' && escaped.empty());
-    if (byte >= ' ' && byte <= '~' && !is_special) {
-      escaped += static_cast<char>(byte);
-      continue;
-    }
-    escaped += '\\';
-    for (const int shift : {6, 3, 0}) escaped += static_cast<char>('0' + ((byte >> shift) & 7));
+    const bool is_plain = byte >= ' ' && byte <= '~' && !is_special;
+    escaped += is_plain ? std::string(1, static_cast<char>(byte)) : std::format("\\{:03o}", byte);
   }
   return escaped;
 }
@@ -33,19 +31,29 @@ std::string shell_word(const std::string& word) {
   return quoted + '\'';
 }
 
+// Of the one that holds the byte at `at`, or the end of the text.
+std::size_t start_of_character(std::string_view text, std::size_t at) {
+  if (at >= text.size()) return text.size();
+  for (int step = 0; step < 3 && at > 0 && (text[at] & 0xc0) == 0x80; ++step) --at;
+  return at;
+}
+
 // All of it if it is short, or else the part around `focus`.
 std::string excerpt(std::string_view content, bool as_hex, std::size_t focus) {
   if (content.empty()) return "nothing";
   const std::size_t width = as_hex ? 24 : 72;
-  const std::size_t start = content.size() <= width ? 0 : focus - std::min(focus, width / 2);
-  const std::string_view part = content.substr(std::min(start, content.size()), width);
+  const auto cut_at = [&](std::size_t at) {
+    return as_hex ? std::min(at, content.size()) : start_of_character(content, at);
+  };
+  const std::size_t start =
+      cut_at(content.size() <= width ? 0 : focus - std::min(focus, width / 2));
+  const std::string_view part = content.substr(start, cut_at(start + width) - start);
   std::string shown = as_hex ? "" : printable(part);
   for (std::size_t i = 0; as_hex && i < part.size(); ++i) {
     shown += (i == 0 ? "" : " ") + hex(as_bytes(part.substr(i, 1)));
   }
   if (part.size() == content.size()) return shown;
-  return shown + " (from byte " + std::to_string(start) + " of " + std::to_string(content.size()) +
-         ')';
+  return std::format("{} (from byte {} of {})", shown, start, content.size());
 }
 
 std::string in_words(const Answer& answer, Operation operation, std::size_t focus) {
@@ -53,37 +61,56 @@ std::string in_words(const Answer& answer, Operation operation, std::size_t focu
     return "output " + excerpt(answer.content, operation == Operation::encode, focus);
   }
   if (answer.kind != Answer::Kind::refusal) return answer.content;
-  return "refusal " + answer.content.substr(0, 72) +
-         (answer.offset ? " at byte " + std::to_string(*answer.offset) : "");
+  if (!answer.offset) return answer.content.empty() ? "refusal" : "refusal " + answer.content;
+  return std::format("refusal {} at byte {}", answer.content.substr(0, 72), *answer.offset);
 }
 
-std::string line(std::string label, const std::string& content) {
-  label.resize(10, ' ');
-  return "  " + label + content + '\n';
+std::string line(std::string_view label, std::string_view content) {
+  return std::format("  {:10}{}\n", label, content);
+}
+
+// An excerpt shows a line feed and the escape for one alike, so the bytes are named too.
+std::string first_difference(std::string_view expected, std::string_view got, std::size_t at) {
+  const auto byte_of = [&](std::string_view output) {
+    return at < output.size() ? hex(as_bytes(output.substr(at, 1))) : "the end";
+  };
+  return std::format("first at byte {}: expected {}, got {}", at, byte_of(expected), byte_of(got));
+}
+
+std::string by_hand(const Question& question, const Invocation& invocation) {
+  const std::string adapter = shell_line(invocation.adapter);
+  if (invocation.batch) {
+    return std::format("echo '{}' | {} batch",
+                       request_line(1, name(question.operation), question.input), adapter);
+  }
+  return std::format("printf '{}' | {} {}", with_octal_escapes(question.input), adapter,
+                     shell_line(arguments_of(question.operation)));
 }
 
 std::string describe_answer(const Question& question, const Finding& wrong,
-                            std::vector<std::string> adapter) {
+                            const Invocation& invocation) {
   constexpr std::size_t kLongestPiped = 100;
-  const auto& [operation, input, expected] = question;
+  const auto& [operation, level, input, expected, may_refuse] = question;
   const Answer& got = wrong.got;
   const bool both_results = expected.kind == Answer::Kind::result && got.kind == expected.kind;
   const std::size_t differs =
       both_results
           ? std::ranges::mismatch(expected.content, got.content).in1 - expected.content.begin()
           : 0;
+  const bool input_is_bytes = operation == Operation::hash || operation == Operation::decode;
   std::string text =
-      line("operation", name(operation) + std::string(", for level ") + name(wrong.level));
+      line("operation",
+           std::format("{}, for level {}", shell_line(arguments_of(operation)), name(wrong.level)));
+  text += line("input", excerpt(input, input_is_bytes, expected.offset.value_or(0)));
   text +=
-      line("input", excerpt(input, operation != Operation::encode, expected.offset.value_or(0)));
-  text += line("expected", in_words(expected, operation, differs));
+      line("expected", (may_refuse ? "refusal, or " : "") + in_words(expected, operation, differs));
   text += line("got", in_words(got, operation, differs));
-  if (both_results) text += line("differs", "first at byte " + std::to_string(differs));
-  if (!got.error.empty()) text += line("stderr", printable(got.error));
-  if (input.size() <= kLongestPiped) {
-    adapter.emplace_back(name(operation));
-    text += line("by hand", "printf '" + with_octal_escapes(input) + "' | " + shell_line(adapter));
+  if (both_results) {
+    text += line("differs", first_difference(expected.content, got.content, differs));
   }
+  if (!got.stray_output.empty()) text += line("stdout", printable(got.stray_output));
+  if (!got.error.empty()) text += line("stderr", printable(got.error));
+  if (input.size() <= kLongestPiped) text += line("by hand", by_hand(question, invocation));
   return text;
 }
 
@@ -100,7 +127,7 @@ std::string describe_failure(const Outcome& outcome, const Invocation& invocatio
   if (wrong == nullptr) return "  It passes, but is listed as a known failure.\n";
   std::vector<std::string> repeat = invocation.options;
   repeat.insert(repeat.end(), {"--only", outcome.tested.id, "--"});
-  return describe_answer(outcome.tested.questions[wrong->question], *wrong, invocation.adapter) +
+  return describe_answer(outcome.tested.questions[wrong->question], *wrong, invocation) +
          line("repeat",
               "bxm-canon conform " + shell_line(repeat) + ' ' + shell_line(invocation.adapter));
 }

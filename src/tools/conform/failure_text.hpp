@@ -9,6 +9,7 @@ namespace canon::conform {
 struct Invocation {
   std::vector<std::string> options;  // of conform
   std::vector<std::string> adapter;
+  bool batch;
 };
 
 // Indented lines with the input, both answers, where they part and how to repeat the case. They are

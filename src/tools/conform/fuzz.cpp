@@ -3,20 +3,20 @@
 #include <canon/convert.hpp>
 #include <canon/writer.hpp>
 
+#include <format>
 #include <set>
 
-#include "tools/conform/mutator.hpp"
+#include "tools/conform/fuzz_inputs.hpp"
 
 namespace canon::conform {
 namespace {
 
-constexpr std::uint64_t kBatch = 500;
+constexpr std::uint64_t kRound = 500;
 constexpr std::size_t kMostDivergences = 5;
 constexpr std::size_t kShrinkTries = 400;
 
-Case case_for(Bytes input) {
-  const Buffer vector = vector_of(input, "", "");
-  return case_of(*view(vector), "");
+Case case_for(const Buffer& vector, const Runner& runner) {
+  return case_of(*view(vector), runner.form, "");
 }
 
 // What divergences with one cause are likely to share; empty if there is none.
@@ -27,41 +27,26 @@ std::string symptom(const Outcome& outcome) {
   const auto sort_of = [](const Answer& answer) {
     return answer.kind == Answer::Kind::result ? "result" : answer.content;
   };
-  return name(question.operation) + (' ' + sort_of(question.expected)) + ' ' + sort_of(wrong->got);
-}
-
-Buffer shrunk_input(const Runner& runner, const Outcome& outcome) {
-  const Finding& wrong = *outcome.find(Finding::Cause::wrong_answer);
-  const Operation operation = outcome.tested.questions[wrong.question].operation;
-  const auto still_fails = [&, wanted = symptom(outcome)](Bytes input) {
-    Case candidate = case_for(input);
-    std::erase_if(candidate.questions,
-                  [&](const Question& question) { return question.operation != operation; });
-    return symptom(runner.run(std::move(candidate))) == wanted;
-  };
-  // Each try at a hang would take the whole time-out.
-  const std::size_t tries = wrong.got.kind == Answer::Kind::runaway ? 0 : kShrinkTries;
-  return shrink(as_bytes(outcome.tested.questions.front().input), still_fails, tries);
+  return std::format("{} {} {} {}", name(question.operation), name(question.level),
+                     sort_of(question.expected), sort_of(wrong->got));
 }
 
 class Divergences {
  public:
-  Divergences(const Runner& runner, std::uint64_t seed) : runner_(runner), seed_(seed) {
+  Divergences(const Runner& runner, FuzzInputs& inputs) : runner_(runner), inputs_(inputs) {
     vectors_.begin_array();
   }
 
   void consider(Outcome outcome, std::uint64_t index) {
     if (outcome.verdict() != Verdict::fail || found_.size() == kMostDivergences) return;
     if (!symptoms_.insert(symptom(outcome)).second) return;
-    const Buffer input = shrunk_input(runner_, outcome);
+    Buffer vector = shrunk(outcome, index);
     // An adapter that answers differently each time must not lose its failure to the shrinking.
-    if (Outcome again = runner_.run(case_for(input)); again.verdict() == Verdict::fail) {
+    if (Outcome again = runner_.run(case_for(vector, runner_)); again.verdict() == Verdict::fail) {
       outcome = std::move(again);
+    } else {
+      vector = inputs_.vector(index);
     }
-    outcome.tested.id = "fuzz-" + std::to_string(seed_) + '-' + std::to_string(index);
-    outcome.tested.description = "a divergence from libcanon";
-    const Buffer vector = vector_of(as_bytes(outcome.tested.questions.front().input),
-                                    outcome.tested.id, outcome.tested.description);
     vectors_.value(*view(vector));
     found_.push_back(std::move(outcome));
   }
@@ -72,8 +57,22 @@ class Divergences {
   }
 
  private:
+  Buffer shrunk(const Outcome& outcome, std::uint64_t index) {
+    const Finding& wrong = *outcome.find(Finding::Cause::wrong_answer);
+    const Operation operation = outcome.tested.questions[wrong.question].operation;
+    const auto still_fails = [&, wanted = symptom(outcome)](const Buffer& vector) {
+      Case candidate = case_for(vector, runner_);
+      std::erase_if(candidate.questions,
+                    [&](const Question& question) { return question.operation != operation; });
+      return symptom(runner_.run(std::move(candidate))) == wanted;
+    };
+    // Each try at a hang would take the whole time-out.
+    const std::size_t tries = wrong.got.kind == Answer::Kind::killed ? 0 : kShrinkTries;
+    return inputs_.shrunk(index, still_fails, tries);
+  }
+
   const Runner& runner_;
-  std::uint64_t seed_;
+  FuzzInputs& inputs_;
   std::set<std::string> symptoms_;
   std::vector<Outcome> found_;
   Writer vectors_;
@@ -81,26 +80,26 @@ class Divergences {
 
 }  // namespace
 
-Fuzzed fuzz(const Runner& runner, std::uint64_t inputs, std::uint64_t seed) {
-  Mutator mutator(seed);
-  Divergences divergences(runner, seed);
+FuzzResult fuzz(const Runner& runner, std::uint64_t count, std::uint64_t seed) {
+  const auto inputs = FuzzInputs::make(runner.form, runner.level, seed);
+  Divergences divergences(runner, *inputs);
   Outcome all;  // the first that did not pass stands for them all
   std::uint64_t done = 0;
-  while (done < inputs && divergences.found().empty()) {
-    std::vector<Case> batch;
-    for (std::uint64_t i = done; i < std::min(inputs, done + kBatch); ++i) {
-      batch.push_back(case_for(mutator.input(i)));
+  while (done < count && divergences.found().empty()) {
+    std::vector<Case> round;
+    for (std::uint64_t i = done; i < std::min(count, done + kRound); ++i) {
+      round.push_back(case_for(inputs->vector(i), runner));
     }
-    for (Outcome& outcome : runner.run(std::move(batch))) {
+    for (Outcome& outcome : runner.run(std::move(round))) {
       if (all.findings.empty()) all = outcome;
       divergences.consider(std::move(outcome), done++);
     }
   }
-  const std::string tried = counted(done, "input") + " of seed " + std::to_string(seed);
-  Run run{divergences.found(), runner.level, Run::kNotBuiltIn};
+  const std::string tried = std::format("{} of seed {}", counted(done, "input"), seed);
+  Run run{divergences.found(), runner.form, runner.level, Run::kNotBuiltIn};
   run.remark = "Compared with libcanon: " + tried + ".";
   if (!run.outcomes.empty()) return {run, divergences.file()};
-  all.tested.id = all.tested.rule = "fuzz";
+  all.tested.id = "fuzz";
   all.tested.description = tried;
   run.outcomes.push_back(all);
   return {run, ""};

@@ -1,10 +1,10 @@
-// No expression here draws twice from the generator where C++ leaves the order open, since the
-// inputs must not depend on the compiler.
 #include "tools/conform/mutator.hpp"
 
 #include <algorithm>
 #include <array>
 #include <string_view>
+
+#include "tools/conform/random.hpp"
 
 namespace canon::conform {
 namespace {
@@ -14,7 +14,7 @@ using namespace std::string_view_literals;
 enum Tag : std::uint8_t { kInt = 3, kFloat, kBytes, kString, kArray, kMap };
 
 // clang-format off
-constexpr std::array<std::uint8_t, 24> kTellingBytes{
+constexpr std::array<std::uint8_t, 24> kInterestingBytes{
     0, 0, 1, 1, 2, 2, 3, 4, 5, 6, 7, 7, 8, 8, 9, 'a', 0x7f, 0x80, 0x81, 0xc2, 0xe0, 0xed, 0xf0, 0xff};
 
 // In the order of B10, so that any run of them after one prefix is a map's keys.
@@ -34,36 +34,9 @@ constexpr std::array kIllFormed{
 constexpr std::uint64_t kSign = std::uint64_t{1} << 63;
 constexpr std::uint64_t kExponent = std::uint64_t{0x7ff} << 52;
 
-// SplitMix64.
-class Random {
+class Generator {
  public:
-  explicit Random(std::uint64_t seed) : state_(seed) {}
-
-  std::uint64_t bits() {
-    std::uint64_t mixed = state_ += 0x9e3779b97f4a7c15;
-    mixed = (mixed ^ (mixed >> 30)) * 0xbf58476d1ce4e5b9;
-    mixed = (mixed ^ (mixed >> 27)) * 0x94d049bb133111eb;
-    return mixed ^ (mixed >> 31);
-  }
-  std::size_t below(std::size_t bound) {
-    return static_cast<std::size_t>(((bits() >> 32) * bound) >> 32);
-  }
-  bool one_in(std::size_t odds) { return below(odds) == 0; }
-  auto pick(const auto& choices) { return choices[below(choices.size())]; }
-
-  // Of any width, and often beside a power of two.
-  std::uint64_t number() {
-    const std::size_t shift = below(64);
-    return one_in(3) ? (kSign >> shift) + below(3) - 1 : bits() >> shift;
-  }
-
- private:
-  std::uint64_t state_;
-};
-
-class Maker {
- public:
-  Maker(std::uint64_t seed, std::vector<std::uint8_t>& out) : random_(seed), out_(out) {}
+  Generator(std::uint64_t seed, std::vector<std::uint8_t>& out) : random_(seed), out_(out) {}
 
   void make() {
     const std::size_t kind = random_.below(16);
@@ -103,7 +76,7 @@ class Maker {
   void put(std::uint64_t byte) { out_.push_back(static_cast<std::uint8_t>(byte)); }
   std::uint8_t any_byte() {
     return random_.one_in(4) ? static_cast<std::uint8_t>(random_.bits())
-                             : random_.pick(kTellingBytes);
+                             : random_.pick(kInterestingBytes);
   }
 
   // Whether to spell what comes next wrongly.
@@ -255,7 +228,7 @@ class Maker {
 
 std::span<const std::uint8_t> Mutator::input(std::uint64_t index) {
   bytes_.clear();
-  Maker(Random(Random(seed_).bits() + index).bits(), bytes_).make();
+  Generator(Random(Random(seed_).bits() + index).bits(), bytes_).make();
   return bytes_;
 }
 
@@ -264,22 +237,22 @@ std::span<const std::uint8_t> Mutator::damaged_input(std::uint64_t index) {
   const std::uint64_t start = Random(seed_).bits();
   const std::uint64_t member = index % kFamily;
   bytes_.clear();
-  Maker maker(Random(start + index).bits(), bytes_);
+  Generator generator(Random(start + index).bits(), bytes_);
   if (member == 0) {
-    maker.noise();
+    generator.noise();
   } else if (member <= 2) {
-    maker.misspelling();
+    generator.misspelling();
   } else {
     if (intact_family_ != index / kFamily) {
       intact_family_ = index / kFamily;
-      Maker original(Random(~start + intact_family_).bits(), intact_);
+      Generator original(Random(~start + intact_family_).bits(), intact_);
       // A lone tag has too few neighbours to be worth a family.
       do {
         intact_.clear();
         original.document();
       } while (intact_.size() < 4);
     }
-    for (bytes_ = intact_; bytes_ == intact_;) maker.damage();
+    for (bytes_ = intact_; bytes_ == intact_;) generator.damage();
   }
   return bytes_;
 }

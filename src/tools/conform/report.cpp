@@ -3,26 +3,21 @@
 #include <canon/convert.hpp>
 #include <canon/writer.hpp>
 
+#include <format>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "tools/conform/built_in.hpp"
 
 namespace canon::conform {
 namespace {
 
-std::size_t index(Verdict verdict) { return static_cast<std::size_t>(verdict); }
-
 const char* name(Verdict verdict) {
-  return std::array{"pass", "skip", "known-failure", "fail"}[index(verdict)];
+  return std::array{"pass", "skip", "known-failure", "fail"}[std::to_underlying(verdict)];
 }
 
 const char* level_earned(const Run& run) { return run.earned() ? name(*run.earned()) : "none"; }
-
-std::string padded(std::string text, std::size_t width) {
-  text.resize(std::max(width, text.size() + 1), ' ');
-  return text;
-}
 
 std::string failures(const Run& run, const Invocation& invocation, bool every_failure) {
   constexpr std::size_t kScreenful = 5;
@@ -51,7 +46,7 @@ struct Tally {
 
   void add(const Outcome& outcome) {
     const std::array counts{&passed, outcome.answered ? &in_part : &skipped, &known, &failed};
-    ++*counts[index(outcome.verdict())];
+    ++*counts[std::to_underlying(outcome.verdict())];
     selected = selected || outcome.tested.selected;
   }
 
@@ -64,9 +59,9 @@ struct Tally {
                                       {passed, " passed"}}) {
       if (cases > 0) counts += (counts.empty() ? "" : ", ") + std::to_string(cases) + what;
     }
-    const char* const unfailed = skipped + in_part > 0 ? "SKIP  " : "PASS  ";
-    return (failed + known > 0 ? "FAIL  " : unfailed) + padded(printable(rule), 5) +
-           padded(std::string(rule_title(rule)), 20) + counts + '\n';
+    const char* const unfailed = skipped + in_part > 0 ? "SKIP" : "PASS";
+    return std::format("{}  {:4} {:19} {}\n", failed + known > 0 ? "FAIL" : unfailed,
+                       printable(rule), rule_title(rule), counts);
   }
 };
 
@@ -86,10 +81,10 @@ std::string rule_table(const Run& run) {
 std::string level_table(const Run& run) {
   if (!run.cannot_earn.empty()) return "Level earned: none (" + run.cannot_earn + ")\n";
   std::string text;
-  for (const Level level : kLevels) {
+  for (const Level level : levels_of(run.form)) {
     std::string state = run.obstacles(level);
     if (state.empty()) state = run.earned() >= level ? "earned" : "needs the levels before it";
-    text += padded(name(level), 7) + state + '\n';
+    text += std::format("{:7} {}\n", name(level), state);
   }
   return text + "\nLevel earned: " + level_earned(run) + '\n';
 }
@@ -139,10 +134,11 @@ std::string json_report(const Run& run, const Invocation& invocation) {
   Writer out;
   out.begin_map().key("report").integer(1).key("libcanon").string(version());
   out.key("command").string(shell_line(invocation.adapter)).key("level").string(level_earned(run));
-  out.key("obstacles").begin_map();
-  for (const Level level : kLevels) {
-    if (const std::string why = run.obstacles(level); !why.empty())
+  out.key("form").string(name(run.form)).key("obstacles").begin_map();
+  for (const Level level : levels_of(run.form)) {
+    if (const std::string why = run.obstacles(level); !why.empty()) {
       out.key(name(level)).string(why);
+    }
   }
   out.end_map().key("cases").begin_array();
   for (const Outcome& outcome : run.outcomes) {
@@ -160,13 +156,14 @@ std::string json_report(const Run& run, const Invocation& invocation) {
 
 std::string junit_report(const Run& run, const Invocation& invocation) {
   const std::size_t skipped = run.count(Verdict::skip) + run.count(Verdict::known_failure);
-  std::string text = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite" +
-                     attribute("name", "bxm-canon conform") +
-                     attribute("tests", std::to_string(run.outcomes.size())) +
-                     attribute("failures", std::to_string(run.count(Verdict::fail))) +
-                     attribute("skipped", std::to_string(skipped)) + ">\n  <properties><property" +
-                     attribute("name", "level") + attribute("value", level_earned(run)) +
-                     "/></properties>\n";
+  // Jenkins' schema requires `errors`, though a run that cannot be made writes no report.
+  std::string text = std::format(
+      R"(<?xml version="1.0" encoding="UTF-8"?>
+<testsuite name="bxm-canon conform{}" tests="{}" failures="{}" errors="0" skipped="{}">
+  <properties><property name="level" value="{}"/></properties>
+)",
+      run.form == Form::canon ? "" : std::format(" --form {}", name(run.form)), run.outcomes.size(),
+      run.count(Verdict::fail), skipped, level_earned(run));
   for (const Outcome& outcome : run.outcomes) text += junit_case(outcome, invocation);
   return text + "</testsuite>\n";
 }

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdio>
+#include <format>
 #include <future>
 #include <map>
 
@@ -12,27 +13,24 @@ namespace {
 
 using Cause = Finding::Cause;
 
-Level level_of(const Question& question) {
-  return question.operation == Operation::hash ? Level::bytes : Level::text;
-}
-
 // The lowest level at which the answer is wrong.
 std::optional<Level> fault_in(const Answer& got, const Question& question) {
   const Answer& expected = question.expected;
-  if (got.kind != expected.kind || got.content != expected.content) return level_of(question);
+  if (question.may_refuse && got.kind == Answer::Kind::refusal) return std::nullopt;
+  if (got.kind != expected.kind || got.content != expected.content) return question.level;
   if (expected.offset && got.offset != expected.offset) return Level::exact;
   return std::nullopt;
 }
 
 Outcome not_run(Case one, Cause cause) {
-  const Level lowest = level_of(one.questions.front());
+  const Level lowest = one.questions.front().level;
   return {std::move(one), {{cause, lowest}}};
 }
 
-bool ran_away(const Outcome& outcome) {
+bool was_killed(const Outcome& outcome) {
   return outcome.verdict() == Verdict::fail &&
          std::ranges::any_of(outcome.findings, [](const Finding& finding) {
-           return finding.got.kind == Answer::Kind::runaway;
+           return finding.got.kind == Answer::Kind::killed;
          });
 }
 
@@ -41,21 +39,21 @@ std::string in_words(const Finding& finding, const Case& tested) {
     case Cause::wrong_answer: return tested.known_failure ? "failed, as known" : "failed";
     case Cause::unexpected_pass: return "passed unexpectedly";
     case Cause::not_offered:
-      return std::string("skipped, as ") + name(tested.questions[finding.question].operation) +
-             " is not offered";
+      return std::format("skipped, as {} is not offered",
+                         name(tested.questions[finding.question].operation));
     case Cause::filtered: return "filtered out by --only";
     case Cause::gave_up: break;
   }
-  return "skipped after " + std::to_string(Runner::kMostRunaways) + " had to be killed";
+  return std::format("skipped after {} had to be killed", Runner::kMostKilled);
 }
 
 // A count on a terminal's last line, erased in the end.
-class Counter {
+class ProgressLine {
  public:
-  explicit Counter(std::size_t total) : total_(total) {}
-  Counter(const Counter&) = delete;
-  Counter& operator=(const Counter&) = delete;
-  ~Counter() {
+  explicit ProgressLine(std::size_t total) : total_(total) {}
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() {
     if (wanted_) std::fprintf(stderr, "\r%40s\r", "");
   }
 
@@ -70,12 +68,8 @@ class Counter {
 
 }  // namespace
 
-const char* name(Level level) {
-  return std::array{"bytes", "text", "exact"}[static_cast<std::size_t>(level)];
-}
-
 std::string counted(std::uint64_t count, std::string_view noun) {
-  return std::to_string(count) + ' ' + std::string(noun) + (count == 1 ? "" : "s");
+  return std::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 const Finding* Outcome::find(Cause cause) const {
@@ -99,7 +93,7 @@ Outcome Runner::run(Case one) const {
   // A case may be listed for a fault above the level, so only all its answers can clear it.
   bool must_fail = outcome.tested.known_failure;
   for (std::size_t i = 0; i < questions.size(); ++i) {
-    if (level_of(questions[i]) > level && !must_fail) continue;
+    if (questions[i].level > level && !must_fail) continue;
     Answer got = adapter.ask(questions[i]);
     const Answer::Kind kind = got.kind;
     if (kind != Answer::Kind::not_offered) outcome.answered = true;
@@ -109,29 +103,29 @@ Outcome Runner::run(Case one) const {
     const Cause cause =
         kind == Answer::Kind::not_offered ? Cause::not_offered : Cause::wrong_answer;
     outcome.findings.push_back({cause, *fault, i, std::move(got)});
-    if (kind == Answer::Kind::runaway) break;
+    if (kind == Answer::Kind::killed) break;
   }
   if (must_fail && outcome.findings.empty()) {
-    outcome.findings.push_back({Cause::unexpected_pass, level_of(questions.front())});
+    outcome.findings.push_back({Cause::unexpected_pass, questions.front().level});
   }
   return outcome;
 }
 
 std::vector<Outcome> Runner::run(std::vector<Case> cases) const {
-  std::erase_if(cases, [&](const Case& one) { return level_of(one.questions.front()) > level; });
+  std::erase_if(cases, [&](const Case& one) { return one.questions.front().level > level; });
   std::vector<Outcome> outcomes(cases.size());
   std::atomic<std::size_t> next = 0;
-  std::atomic<std::size_t> runaways = 0;
-  const Counter counter(cases.size());
+  std::atomic<std::size_t> killed = 0;
+  const ProgressLine progress(cases.size());
   const auto work = [&] {
     for (std::size_t i = next++; i < cases.size(); i = next++) {
-      counter.show(i);
-      if (!cases[i].selected || runaways >= kMostRunaways) {
+      progress.show(i);
+      if (!cases[i].selected || killed >= kMostKilled) {
         const Cause cause = cases[i].selected ? Cause::gave_up : Cause::filtered;
         outcomes[i] = not_run(std::move(cases[i]), cause);
       } else {
         outcomes[i] = run(std::move(cases[i]));
-        if (ran_away(outcomes[i])) ++runaways;
+        if (was_killed(outcomes[i])) ++killed;
       }
     }
   };
@@ -158,7 +152,7 @@ std::string Run::obstacles(Level level) const {
 
 std::optional<Level> Run::earned() const {
   std::optional<Level> highest;
-  for (const Level level : kLevels) {
+  for (const Level level : levels_of(form)) {
     if (!obstacles(level).empty()) break;
     highest = level;
   }

@@ -1,16 +1,10 @@
 // Putting cases to an adapter, and judging what that proves.
 #pragma once
 
-#include <array>
-
+#include "tools/conform/adapter.hpp"
 #include "tools/conform/cases.hpp"
 
 namespace canon::conform {
-
-// Each includes those before it.
-enum class Level : std::uint8_t { bytes, text, exact };
-inline constexpr std::array kLevels{Level::bytes, Level::text, Level::exact};
-const char* name(Level level);
 
 // From best to worst. A known failure is one that the user listed.
 enum class Verdict : std::uint8_t { pass, skip, known_failure, fail };
@@ -39,9 +33,10 @@ struct Outcome {
 
 struct Runner {
   // An adapter that hangs would otherwise take hours to fail.
-  static constexpr std::size_t kMostRunaways = 10;
+  static constexpr std::size_t kMostKilled = 10;
 
-  Adapter adapter;
+  Adapter& adapter;
+  Form form;
   Level level;  // nothing above it is checked
   std::size_t jobs;
 
@@ -54,6 +49,7 @@ struct Run {
   static constexpr const char* kNotBuiltIn = "only the built-in vectors earn a level";
 
   std::vector<Outcome> outcomes;
+  Form form;
   Level checked;
   std::string cannot_earn{};  // why these cases prove no level; empty for the built-in ones
   std::string remark{};       // a line for the report
