@@ -50,14 +50,17 @@ def test_sending_a_webhook(manual, peer):
     assert peer["jcs"].verify(messages) == [True] * 100
 
 
-def test_a_webhook_in_the_shell(source, binary, peer, tmp_path):
+@pytest.mark.parametrize("block, form, file, text", [
+    (0, "jcs", "webhook.json", '{"amount":7,"wei":2e19,"note":"\u00e9"}'),
+    (1, "tuf", "root.json", r'{"amount":7,"key":"two\nlines","note":"\u00e9"}')])
+def test_in_the_shell(block, form, file, text, source, binary, peer, tmp_path):
     subprocess.run("openssl pkey -inform DER -pubout -out sender.pem".split(), input=PKCS8,
                    cwd=tmp_path, check=True)
-    [message] = peer["jcs"].sign(['{"amount":7,"wei":2e19,"note":"\u00e9"}'])
+    [message] = peer[form].sign([text])
     path = f"{binary('bxm-canon').parent}:{os.environ['PATH']}"
-    for text, status in (message, 0), (random_json.forged(message), 1):
-        (tmp_path / "webhook.json").write_text(text)
-        done = subprocess.run(["bash", "-ec", blocks(source, "sh")[0]], cwd=tmp_path,
+    for content, status in (message, 0), (random_json.forged(message), 1):
+        (tmp_path / file).write_text(content)
+        done = subprocess.run(["bash", "-ec", blocks(source, "sh")[block]], cwd=tmp_path,
                               env=os.environ | {"PATH": path})
         assert done.returncode == status
 

@@ -1,6 +1,6 @@
 #include "tools/conform/protocol.hpp"
 
-#include <canon/result.hpp>
+#include <canon/hash.hpp>
 
 #include <array>
 #include <charconv>
@@ -85,13 +85,9 @@ bool is_byte_code(std::string_view code) {
 }
 
 std::optional<std::string> from_hex(std::string_view digits) {
-  if (digits.size() % 2 != 0) return std::nullopt;
-  std::string bytes;
-  for (const char* pair = digits.begin(); pair != digits.end(); pair += 2) {
-    std::uint8_t byte = 0;
-    if (std::from_chars(pair, pair + 2, byte, 16).ptr != pair + 2) return std::nullopt;
-    bytes.push_back(static_cast<char>(byte));
-  }
+  std::string bytes(digits.size() / 2, '\0');
+  const std::span out(reinterpret_cast<std::uint8_t*>(bytes.data()), bytes.size());
+  if (!read_hex(digits, out)) return std::nullopt;
   return bytes;
 }
 
