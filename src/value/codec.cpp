@@ -69,10 +69,11 @@ View Cursor::take_whole() noexcept {
 
 bool is_spelling_of(double wide, float narrow) noexcept {
   std::array<char, 32> digits{};
+  char* const start = digits.data();
   const char* const end =
-      std::to_chars(digits.begin(), digits.end(), narrow, std::chars_format::scientific).ptr;
+      std::to_chars(start, start + digits.size(), narrow, std::chars_format::scientific).ptr;
   double spelled = 0;
-  std::from_chars(digits.data(), end, spelled);
+  std::from_chars(start, end, spelled);
   return std::bit_cast<std::uint64_t>(spelled) == std::bit_cast<std::uint64_t>(wide);
 }
 
