@@ -1,44 +1,39 @@
-"""The generated part of docs/performance.md."""
+"""The generated parts of docs/performance.md, each between two marks."""
 
 import os
 import platform
 import re
 import subprocess
-from collections.abc import Mapping
 from pathlib import Path
 
-BEGIN = "<!-- scripts/benchmark rewrites what follows; edit only outside these two marks -->\n"
-END = "<!-- end of what scripts/benchmark rewrites -->\n"
+END = "<!-- end -->\n"
 
 
 def said_by(*command: str | Path) -> str:
-    return subprocess.run(command, capture_output=True, text=True).stdout.strip() or "unknown"
+    return subprocess.check_output(command, text=True).strip()
 
 
 def machine() -> str:
     cpu = dict(re.findall(r"(?m)^(.*?):\s*(.*)", said_by("env", "LC_ALL=C", "lscpu")))
     # A virtual machine may give several generations of CPU one name.
-    family = f", family {cpu['CPU family']}" if "CPU family" in cpu else ""
-    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
-    return (
-        f"{cpu.get('Model name', 'unknown CPU')} ({platform.machine()}{family}), "
-        f"{len(os.sched_getaffinity(0))} cores, {memory:.0f} GiB, "
-        f"{platform.freedesktop_os_release()['PRETTY_NAME']}"
-    )
+    family = f" family {cpu['CPU family']}" if "CPU family" in cpu else ""
+    return (f"{cpu.get('Model name', platform.machine())}{family}, "
+            f"{len(os.sched_getaffinity(0))} cores, "
+            f"{platform.freedesktop_os_release()['PRETTY_NAME']}")
 
 
-def split(page: Path) -> tuple[str, str]:
-    """What stands before and after the generated part."""
-    before, _, rest = page.read_text(encoding="utf-8").partition(BEGIN)
+def split(page: Path, part: str) -> tuple[str, str]:
+    """What stands before and after a part's figures, with the marks."""
+    mark = f"<!-- scripts/benchmark {part} -->\n"
+    before, _, rest = page.read_text(encoding="utf-8").partition(mark)
     _, end, after = rest.partition(END)
     if not end:
-        raise SystemExit(f"benchmark: {page} must have these two lines:\n{BEGIN}{END}")
-    return before, after
+        raise SystemExit(f"benchmark: {page} must have these two lines:\n{mark}{END}")
+    return before + mark, end + after
 
 
-def rewrite(page: Path, sections: Mapping[str, str]) -> None:
-    before, after = split(page)
-    body = "".join(f"\n## {title}\n\n{content}" for title, content in sections.items())
+def rewrite(page: Path, part: str, figures: str) -> None:
+    before, after = split(page, part)
     draft = page.with_suffix(".new")
-    draft.write_text(f"{before}{BEGIN}{body}\n{END}{after}", encoding="utf-8")
+    draft.write_text(f"{before}\n{figures.strip()}\n\n{after}", encoding="utf-8")
     draft.replace(page)

@@ -1,7 +1,8 @@
-"""The benchmark compares like with like, and its report judges by the targets. Nothing is timed."""
+"""The benchmark compares like with like, and its report sums up fairly. Nothing is timed."""
 
 import importlib
 import json
+import re
 import subprocess
 
 import pytest
@@ -63,29 +64,27 @@ def test_a_filter_that_matches_nothing_is_an_error(bench):
     assert bench("--inputs=no-such-input").returncode == 1
 
 
-@pytest.mark.parametrize(
-    "target, bound, is_cost, met",
-    [
-        (1.9, None, False, True),
-        (2.1, None, False, False),
-        (1.9, 1.2, False, False),
-        (2.1, None, True, True),
-        (2.1, 3, True, False),
-        (None, None, False, None),
-    ],
-)
-def test_verdicts_use_the_geometric_mean_and_the_worst_input(report, target, bound, is_cost, met):
-    figure = report("figure").Figure("", "", "", {"a": 1, "b": 4}, target, bound, is_cost)
-    assert figure.met is met
-    assert figure.worst[0] == ("b" if is_cost else "a")
+@pytest.mark.parametrize("is_cost, cells", [
+    (False, ["2.00x", "0.50x", "", "0.50x c", "1"]),
+    (True, ["0.50x", "2.00x", "", "2.00x c", "1"])])
+def test_a_summary_has_geometric_means_and_the_worst_input(report, is_cost, cells):
+    library = report("library")
+    timed = [library.Row("op", "Title", "them", is_cost, family, name, 10**6, 1, 1.0, baseline)
+             for family, name, baseline in [("files", "a", 1), ("files", "b", 4),
+                                            ("file-records", "c", 0.5)]]
+    assert library.summary(timed) == ["Title", "them", *cells]
 
 
-def test_notes_survive_a_rewrite(report, source, tmp_path):
+def test_each_part_has_its_place_and_a_rewrite_keeps_the_rest(report, source, tmp_path):
     page = report("page")
     copy = tmp_path / "performance.md"
-    copy.write_text((source / "docs/performance.md").read_text() + "A note.\n")
-    kept = page.split(copy)
-    for result in ("first\n", "second\n"):
-        page.rewrite(copy, {"Results": result})
-    assert copy.read_text() == f"{kept[0]}{page.BEGIN}\n## Results\n\nsecond\n\n{page.END}{kept[1]}"
-    assert kept[1].endswith("A note.\n")
+    text = (source / "docs/performance.md").read_text()
+    marked = re.findall(r"<!-- scripts/benchmark (\w+) -->", text)
+    assert set(marked) >= {"machine", *report("main").PARTS}
+    for part in marked:
+        copy.write_text(text)
+        before, after = page.split(copy, part)
+        for figures in "first", "second":
+            page.rewrite(copy, part, figures)
+        assert copy.read_text() == f"{before}\nsecond\n\n{after}"
+        assert (before + after).count("<!--") == 2 * len(marked)
