@@ -1,4 +1,4 @@
-"""Builds and runs every C and C++ example in README.md and docs/.
+"""Builds and runs every C and C++ example in README.md and docs/, and those of the last release.
 
 A block fenced as `c` or `cpp` must compile without warnings and exit with 0. If it has a `main`
 it is a whole program; otherwise it is the body of one, after the headers in PREAMBLES. If the next
@@ -17,6 +17,7 @@ import pytest
 
 SOURCE = Path(__file__).resolve().parents[2]
 LIBRARIES = SOURCE / "build/release/lib"
+RELEASE = "9822973"  # 0.1.0, whose users' programs must keep working
 FENCE = re.compile(r"^( *)```([^\n]*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
 LANGUAGES = {"c": "c", "cpp": "cpp", "c++": "cpp"}
 COMPILERS = {
@@ -57,11 +58,27 @@ def examples_in(page, text):
             yield Example(page, text.count("\n", 0, block.start(3)) + 1, language, block[3], output)
 
 
-EXAMPLES = [
-    example
-    for page in sorted([*SOURCE.glob("README.md"), *SOURCE.glob("docs/*.md")])
-    for example in examples_in(str(page.relative_to(SOURCE)), page.read_text())
-]
+def current_pages():
+    files = sorted([*SOURCE.glob("README.md"), *SOURCE.glob("docs/*.md")])
+    return {str(file.relative_to(SOURCE)): file.read_text() for file in files}
+
+
+def released_pages():
+    """Empty where the source has no history."""
+    def git(*arguments):
+        done = subprocess.run(["git", *arguments], cwd=SOURCE, capture_output=True, text=True)
+        return done.stdout
+
+    names = git("ls-tree", "--name-only", RELEASE, "README.md", "docs/").split()
+    return {f"{RELEASE}:{name}": git("show", f"{RELEASE}:{name}") for name in names}
+
+
+RELEASED = released_pages()
+# An example that has not changed is run once.
+EXAMPLES = list({
+    (example.code, example.output): example
+    for page, text in (RELEASED | current_pages()).items() for example in examples_in(page, text)
+}.values())
 
 
 def bodies(language):
@@ -114,3 +131,10 @@ def test_examples_are_found_with_their_output():
         Example("page", 13, "cpp", "  d\n", None),
     ]
     assert {"docs/c.md", "docs/cpp.md"} <= {example.page for example in EXAMPLES}
+
+
+def test_the_released_examples_are_among_them():
+    if not RELEASED:
+        pytest.skip(f"the commit {RELEASE} is not in this copy of the source")
+    released = {example.code for page in RELEASED for example in examples_in(page, RELEASED[page])}
+    assert len(released) > 10 and released <= {example.code for example in EXAMPLES}
