@@ -10,9 +10,12 @@ BUILT = ("0o40755", {str(n): ("0o100644", f"one\n{n}\n".encode()) for n in range
 
 
 def finish(processes):
+    misses = 0
     for process in processes:
         error = process.communicate(timeout=120)[1]
         assert process.returncode == 0 and "damaged" not in error and "not cached" not in error
+        misses += "bxm-memo: miss" in error
+    return misses
 
 
 def test_sixteen_checkouts_on_one_cache(work):
@@ -28,9 +31,9 @@ def test_sixteen_runs_in_one_folder_beside_gc(work, limit):
     runs = [work.start("run", *work.job(BUILD)) for _ in range(16)]
     while any(run.poll() is None for run in runs):
         work.memo("gc", "--max-size", limit)
-    finish(runs)
+    misses = finish(runs)
     assert work.tree("out") == BUILT and work.litter() == []
-    assert limit == "0" or work.runs() == 1
+    assert limit == "0" or misses == 1
 
 
 @pytest.mark.parametrize("folder, output, waits", [
@@ -66,24 +69,31 @@ def test_a_run_that_waits_inside_another_s_output_gets_the_new_folder(work):
     assert work.read("a/out") == "new\n"
 
 
-@pytest.mark.parametrize("output, status", [("a/b", 125), ("a", 125), ("a/b/c", 125), ("x", 0)])
-def test_a_nested_run_never_waits_for_its_parent(work, output, status):
-    inner = f'env -i XDG_STATE_HOME="$XDG_STATE_HOME" "$MEMO" run --cache ../inner -o {output}'
-    done = work.run(f"{inner} -- /bin/sh -c ': > x' && mkdir -p a/b", "-o a/b", status=status)
-    assert ("nested" in done.err) == (status == 125)
-
-
 def test_many_files_through_every_threaded_part(work):
     for n in range(600):
         work.write(f"src/{n % 7}/{n}", f"{n % 400}\n" * (n % 50))
     job = "cp -r src/. out", "-i src -o out"
     work.run(*job)
     shutil.rmtree(work / "out/3")
-    for n in range(0, 600, 7):
-        work.write(f"out/0/{n}", f"mine {n}")
     for _ in range(2):
         assert not work.run(*job).ran
         assert work.tree("out") == work.tree("src")
-    assert len(work.recovered()) == 86
-    (work / "src/6/6").chmod(0)
-    assert "src/6/6: Permission denied" in work.run(*job, status=125).err
+    assert work.recovered() == {}
+
+
+def test_a_job_may_be_piped_into_itself(work):
+    work.env["MEMO"], work.program = str(work.program), "sh"
+    for hits in 0, 2:
+        done = work.memo("-c", 'seq 50000 | "$MEMO" run -- tac | "$MEMO" run -- tac | tail -1')
+        assert done.out == "50000\n" and done.err.count("memo: hit") >= hits
+
+
+def test_gc_on_a_host_that_our_locks_do_not_reach_breaks_no_run(work, strace):
+    work.prefix = strace("-e", "trace=flock", "-e", "inject=flock:error=ENOLCK")
+    run = work.start_paused("echo log; cp in out" + work.PAUSE)
+    shutil.rmtree(work.cache)
+    assert work.resume(run).returncode == 0 and run.out == "log\n"
+    work.run("cp in out")
+    (work / "out").unlink()
+    shutil.rmtree(work.cache / "bxm-memo-2/contents")
+    assert work.run("cp in out").ran and work.read("out") == "one\n"

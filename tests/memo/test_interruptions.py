@@ -1,13 +1,13 @@
 """Never lost: signals, kills and failed writes."""
 
-import fcntl
+
 import itertools
 import os
 import resource
-import shutil
+
 import signal
 import subprocess
-import time
+
 
 import pytest
 
@@ -18,7 +18,7 @@ def slow(work):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 @pytest.mark.parametrize("trap", ["", "trap 'exit 0' INT TERM HUP; "])
-def test_an_interrupt_stores_nothing_and_puts_the_old_files_back(work, number, trap):
+def test_an_interrupt_stores_nothing(work, number, trap):
     work.write("out/b", "old")
     with work.start_paused(trap + slow(work),
                            preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as process:
@@ -30,17 +30,16 @@ def test_an_interrupt_stores_nothing_and_puts_the_old_files_back(work, number, t
 @pytest.mark.parametrize("kill", [os.kill, os.killpg])
 def test_after_a_kill_the_command_is_gone_and_the_next_run_is_clean(anywhere, kill):
     anywhere.write("out/b", "old")
-    script = 'setsid sleep 600 > /dev/null 2>&1 & echo $! > "$ROOT/pid"\n' + slow(anywhere)
+    script = 'setsid sleep 600 > /dev/null 2>&1 & echo $! > "$SCRATCH/pid"\n' + slow(anywhere)
     with anywhere.start_paused(script, start_new_session=True) as process:
         kill(process.pid, signal.SIGKILL)
     assert anywhere.results() == []
     anywhere.run("exit 1", status=1)
     with pytest.raises(ProcessLookupError):
-        os.kill(int(anywhere.read("../pid")), 0)
+        os.kill(int(anywhere.read(anywhere.scratch / "pid")), 0)
     assert anywhere.read("out/b") == "old"
     anywhere.run("cp in out/a")
-    assert os.listdir(anywhere / "out") == ["a"] and anywhere.litter() == []
-    assert anywhere.recovered() == {"out/a": "half", "out/b": "old"}
+    assert anywhere.read("out/a") == "one\n" and anywhere.litter() == []
 
 
 def test_the_guard_is_out_of_our_process_group_before_the_command_starts_in_it(work, strace):
@@ -55,19 +54,6 @@ def test_the_command_stays_in_a_process_group_that_has_no_number_in_its_namespac
         pytest.skip("there are no process namespaces here")
     work.prefix = unshare
     assert work.run("cut -d' ' -f5 /proc/$$/stat; : > out").out == "0\n"
-
-
-def test_gc_recovers_what_no_run_came_back_for(work):
-    work.write("out/b", "old")
-    with work.start_paused(slow(work)) as process:
-        process.kill()
-    work.memo("gc", "--max-size", "0")
-    [origin] = work.state.glob("bxm-memo/aside/*/origin")
-    os.utime(origin, (time.time() - 31 * 86400,) * 2)
-    with open(work.state / "bxm-memo/locks", "w") as locks:
-        fcntl.lockf(locks, fcntl.LOCK_EX)  # waits for the killed run's guard to let go
-    assert "recovery folder" in work.memo("gc").err
-    assert "old" in work.recovered().values() and work.litter() == []
 
 
 def test_two_gcs_take_turns_at_the_recovery_folder(work, strace):
@@ -89,8 +75,7 @@ def test_a_store_or_a_restore_that_cannot_write_leaves_things_whole(work):
     assert "not cached" in work.run(script, preexec_fn=small_files).err
     expected = work.tree()
     assert work.run(script).ran
-    work.write("out/a", "mine")
-    (work / "out/b").unlink()
+    work.shell("rm out/a out/b")
     before = work.tree()
     assert "cannot restore out/b" in work.run(script, preexec_fn=small_files, status=125).err
     assert work.tree() == before and work.litter() == []
@@ -99,31 +84,28 @@ def test_a_store_or_a_restore_that_cannot_write_leaves_things_whole(work):
 
 @pytest.mark.parametrize("fault", ["signal=KILL", "error=ENOSPC"])
 @pytest.mark.parametrize("phase", ["restore", "store"])
-def test_a_fault_at_each_rename_leaves_each_output_whole(anywhere, strace, fault, phase):
-    work = anywhere
-    script = "mkdir -p out/sub; cp in out/a; echo b > out/sub/b; echo c > out/c; cp in list"
-    job, outputs = (script, "-i in -o out -o list"), ("out", "list")
+def test_a_fault_at_each_rename_leaves_each_output_whole(work, strace, fault, phase):
+    script = "mkdir -p out/sub; for f in out/a out/sub/b out/c list; do cat in > $f; done"
+    job, outputs = (script, "-o out -o list"), ("out", "list")
+    work.write("out/mine", "mine")
     work.run(*job)
     new = {name: work.tree(name) for name in outputs}
     plain = work.prefix
     for nth in itertools.count(1):
+        work.write("in", "two\n")
+        work.run(*job)
+        work.write("in", "one\n")
         if phase == "store":
             work.memo("clear")
-        shutil.rmtree(work / "out/sub")
-        mine = {name: f"{name} {nth}" for name in ("out/a", "out/stale", "list")}
-        for name, text in mine.items():
-            work.write(name, text)
         old = {name: work.tree(name) for name in outputs}
 
         work.prefix = strace("-e", "trace=/^rename", "-e", f"inject=/^rename:{fault}:when={nth}")
-        faulty = work.run(*job, status=None)
+        work.run(*job, status=None)
         work.prefix = plain
-        if phase == "restore" or faulty.ran:
-            assert all(work.tree(name) in (old[name], new[name], None) for name in outputs)
+        assert all(work.tree(name) in (old[name], new[name], None) for name in outputs)
         work.run(*job)
         assert {name: work.tree(name) for name in outputs} == new and work.litter() == []
-        assert work.recovered().items() >= mine.items()
-        shutil.rmtree(work.state / "bxm-memo/recovery")
+        assert work.recovered() == {}
         if not any(word in work.read("../trace") for word in ("INJECTED", "SIGKILL")):
             break
-    assert nth > 5
+    assert nth > 3

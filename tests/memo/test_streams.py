@@ -2,31 +2,13 @@
 
 import os
 import pty
+import socket
 import subprocess
+import time
 
 import pytest
 
 SAVE = "cat > out"
-
-
-def test_a_terminal_or_no_stdin_gives_an_empty_input(work):
-    keyboard, terminal = pty.openpty()
-    os.write(keyboard, b"typed\n")
-    work.run(SAVE, stdin=terminal)
-    assert work.read("out") == ""
-    assert not work.run(SAVE, "--no-stdin -i in -o out", input="ignored").ran
-    os.close(keyboard)
-    os.close(terminal)
-
-
-def test_a_regular_file_is_in_the_key_from_its_offset_which_stays(work):
-    work.write("data", "abcdef")
-    for offset, ran in (0, True), (2, True), (0, False), (2, False):
-        with open(work / "data", "rb", buffering=0) as file:
-            file.seek(offset)
-            assert work.run(SAVE, stdin=file).ran == ran
-            assert ran or file.tell() == offset
-        assert work.read("out") == "abcdef"[offset:]
 
 
 def filled_pipe(text):
@@ -44,48 +26,20 @@ def test_a_pipe_that_ends_is_in_the_key(work):
         assert work.read("out") == text
 
 
-def test_a_pipe_past_the_limit_is_relayed_whole(work):
-    text = "0123456789abcdef" * (1 << 20) + "!"
-    assert "not cached: standard input is a pipe" in work.run(SAVE, input=text).err
-    assert work.read("out") == text
-
-
-def test_an_idle_pipe_is_cached_and_hits_only_for_an_idle_pipe(work):
-    reader, writer = os.pipe()
-    assert work.run(": > out", stdin=reader).ran
-    assert not work.run(": > out", stdin=reader).ran
-    assert work.run(": > out").ran
-    os.write(writer, b"data with no end")
-    assert "did not end" in work.run(": > out", stdin=reader).err
-    os.close(reader)
-    os.close(writer)
-
-
-@pytest.mark.parametrize("late", ["late", ""])
-def test_late_data_or_a_late_end_is_relayed_and_not_cached(work, late):
-    process = work.start_paused(work.PAUSE + SAVE, stdin=subprocess.PIPE)
-    process.stdin.write(late)
-    assert "not cached: standard input is a pipe" in work.resume(process).err
-    assert work.read("out") == late and work.results() == []
-
-
 def test_each_stream_is_replayed_exactly(work):
     script = r"seq 100000; printf 'e\0\377' >&2; echo last > /dev/stdout; : > out"
-    for ran in True, False:
+    for hits in 0, 1:
         done = work.run(script, "-q -o out")
-        assert done.ran == ran
+        assert f"{hits} hit(s)" in work.results()[0]
         assert done.out == "".join(f"{n}\n" for n in range(1, 100001)) + "last\n"
         assert done.err == "e\0\udcff"
 
 
 def test_the_streams_are_replayed_in_their_order(work):
-    # The command stops Memo, so that all the lines are waiting when it looks.
-    script = """memo=$(cut -d' ' -f4 /proc/$PPID/stat); kill -STOP $memo
-        until grep -q '^State:.T' /proc/$memo/status; do :; done
-        echo 1 >&2; echo 2; echo 3 >&2; echo 4 >&2; echo 5; echo 6 >&2; : > out; kill -CONT $memo"""
-    for ran in True, False:
-        done = work.run(script, "-q -o out", stderr=subprocess.STDOUT)
-        assert (done.ran, done.out.split()) == (ran, list("123456"))
+    script = "echo 1 >&2; echo 2; echo 3 >&2; echo 4 >&2; echo 5; echo 6 >&2"
+    for hits in 0, 1:
+        assert work.run(script, "-q", stderr=subprocess.STDOUT).out.split() == list("123456")
+        assert f"{hits} hit(s)" in work.results()[0]
 
 
 def test_a_failed_write_is_an_error(work):
@@ -102,13 +56,66 @@ def test_a_reader_that_leaves_stops_the_command(work):
         assert process.wait(60) == 125
 
 
-def test_a_process_left_holding_the_output_neither_hangs_nor_is_cached(work):
-    assert "left a process running" in work.run(f"({work.PAUSE}) & : > out").err
-    assert work.results() == []
+def filled_socket(text):
+    ours, theirs = socket.socketpair()
+    with theirs:
+        theirs.sendall(text.encode())
+    return open(ours.detach())
 
 
-def test_a_daemon_is_left_running_and_holds_no_lock(work):
-    script = f"exec > /dev/null 2>&1; ({work.PAUSE}) & echo $! > out"
-    work.run(script)
-    assert not work.run(script, "--lock-wait 0 -i in -o out").ran
-    os.kill(int(work.read("out")), 0)
+@pytest.mark.parametrize("kind", ["pipe", "socket", "file"])
+@pytest.mark.parametrize("script, runs", [
+    ("echo x", [("a\n", True, "x\n", "a\n"), ("b\n", False, "x\n", "b\n")]),
+    ("read x; echo $x", [("a\nb\n", True, "a\n", "b\n"), ("a\nb\n", False, "a\n", "b\n"),
+                         ("c\nb\n", True, "c\n", "b\n")]),
+    ("read x; echo $x", [("long\n", True, "long\n", ""), ("a\nb\n", True, "a\n", "b\n")]),
+    ("cat", [("a", True, "a", ""), ("a", False, "a", ""), ("ab", True, "ab", "")]),
+    ("cat", [("", True, "", ""), ("", False, "", ""), ("a", True, "a", "")]),
+])
+def test_standard_input_counts_if_it_is_read_and_the_rest_is_left(work, kind, script, runs):
+    def filled_file(text):
+        (work.scratch / "input").write_text(text)
+        return open(work.scratch / "input")
+
+    for text, *expected in runs:
+        with dict(pipe=filled_pipe, socket=filled_socket, file=filled_file)[kind](text) as source:
+            done = work.run(script, "", stdin=source)
+            assert [done.ran, done.out, source.read()] == expected
+
+
+@pytest.mark.parametrize("script", ["cat", "cat /dev/stdin", "[ -p /dev/stdin ] && cat; :",
+                                    "exec 5<&0; perl -e 'open(F, q(<&=5)); print <F>'"])
+def test_a_result_for_no_input_is_not_used_for_some(work, script):
+    work.run(script, "")
+    assert work.run(script, "", input="text").out == "text"
+
+
+def test_a_pipe_that_never_speaks_delays_nothing(work):
+    reader, writer = os.pipe()
+    assert [work.run(": > out", stdin=source).ran for source in (reader, subprocess.DEVNULL)] == [
+        True, False]
+    os.close(reader)
+    os.close(writer)
+
+
+def test_a_slow_or_long_pipe_is_cached(work):
+    start = "0123456789abcdef" * 20000
+    for end, word in ("a", "miss"), ("a", "hit"), ("b", "miss"), ("bb", "miss"):
+        with work.start("run", *work.job(SAVE), stdin=subprocess.PIPE) as process:
+            for piece in "x", start, end:
+                process.stdin.write(piece)
+                process.stdin.flush()
+                time.sleep(0.12)
+            assert f"memo: {word}" in process.communicate(timeout=60)[1]
+        assert work.read("out") == "x" + start + end
+
+
+def test_a_terminal_reaches_the_command_and_reading_it_prevents_storing(work):
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, b"typed\n")
+    assert "not cached" not in work.run("echo x", "", stdin=terminal).err
+    assert work.run("cat", "--no-stdin", stdin=terminal).out == ""
+    done = work.run("head -1", "", stdin=terminal)
+    assert done.out == "typed\n" and "read a terminal" in done.err
+    os.close(keyboard)
+    os.close(terminal)

@@ -39,7 +39,9 @@ Facts to_facts(const struct stat& raw) {
   return {type_of(raw.st_mode),
           raw.st_mode & kPermissionBits,
           {static_cast<std::int64_t>(raw.st_dev), static_cast<std::int64_t>(raw.st_ino),
-           raw.st_size, nanoseconds(raw.st_mtim), nanoseconds(raw.st_ctim)}};
+           raw.st_size, nanoseconds(raw.st_mtim), nanoseconds(raw.st_ctim)},
+          raw.st_uid,
+          raw.st_nlink};
 }
 
 std::optional<Facts> look(const std::string& path, int flags, int folder = AT_FDCWD,
@@ -57,23 +59,22 @@ std::string parent_of(const std::string& path) {
   return slash == std::string::npos ? "." : path.substr(0, std::max<std::size_t>(slash, 1));
 }
 
-void follow(Resolved& so_far, std::string_view path, int& links_left) {
-  if (path.starts_with('/')) so_far.path = "/";
+void follow(std::string& so_far, std::string_view path, int& links_left) {
+  if (path.starts_with('/')) so_far = "/";
   while (!path.empty()) {
     const std::string_view name = path.substr(0, path.find('/'));
     path.remove_prefix(std::min(name.size() + 1, path.size()));
     if (name.empty() || name == ".") continue;
     if (name == "..") {
-      so_far.path = parent_of(so_far.path);
+      so_far = parent_of(so_far);
       continue;
     }
-    const std::string step = (so_far.path == "/" ? "/" : so_far.path + '/').append(name);
-    so_far.steps.push_back(step);
+    const std::string step = (so_far == "/" ? "/" : so_far + '/').append(name);
     const std::optional<Facts> facts = look_at(step);
     if (facts && facts->type == FileType::link && --links_left >= 0) {
       follow(so_far, read_link(step), links_left);
     } else {
-      so_far.path = step;
+      so_far = step;
     }
   }
 }
@@ -97,7 +98,7 @@ std::optional<FileType> type_behind(const std::string& path) {
   return facts ? std::optional(facts->type) : std::nullopt;
 }
 
-std::optional<Facts> Looker::look_through(const std::string& path) {
+std::optional<Facts> Looker::look_at(const std::string& path) {
   const std::string_view prefix(path.data(), path.rfind('/') + 1);
   if (prefix != prefix_) {
     prefix_ = prefix;
@@ -105,7 +106,8 @@ std::optional<Facts> Looker::look_through(const std::string& path) {
   } else if (!folder_ && !prefix.empty()) {
     folder_ = Descriptor(::open(prefix_.c_str(), O_PATH | O_CLOEXEC), {});
   }
-  return folder_ ? look(path, 0, folder_.number(), prefix.size()) : look(path, 0);
+  return folder_ ? look(path, AT_SYMLINK_NOFOLLOW, folder_.number(), prefix.size())
+                 : os::look_at(path);
 }
 
 Facts facts_of(const Descriptor& file) {
@@ -123,12 +125,6 @@ bool can_change(const std::string& folder) {
   struct stat raw;
   return ::access(folder.c_str(), W_OK | X_OK) == 0 ||
          (::stat(folder.c_str(), &raw) == 0 && raw.st_uid == ::geteuid());
-}
-
-bool is_mount_point(const std::string& path) {
-  struct statx raw{};
-  return ::statx(AT_FDCWD, path.c_str(), AT_SYMLINK_NOFOLLOW, 0, &raw) == 0 &&
-         (raw.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
 }
 
 bool is_null_device(const Descriptor& file) {
@@ -166,8 +162,8 @@ std::string read_link(const std::string& path) {
   return {target, static_cast<std::size_t>(size)};
 }
 
-Resolved resolve(const std::string& base, const std::string& path) {
-  Resolved resolved{base, {}};
+std::string resolve(const std::string& base, const std::string& path) {
+  std::string resolved = base;
   int links_left = kMostLinks;
   follow(resolved, path, links_left);
   return resolved;

@@ -28,13 +28,15 @@ struct Stamp {
   [[nodiscard]] bool same_file(const Stamp& other) const noexcept {
     return device == other.device && inode == other.inode;
   }
-  friend bool operator==(const Stamp&, const Stamp&) = default;
+  friend auto operator<=>(const Stamp&, const Stamp&) = default;
 };
 
 struct Facts {
   FileType type = FileType::other;
   unsigned mode = 0;  // the permission bits
   Stamp stamp;
+  unsigned owner = 0;
+  std::uint64_t links = 0;
 };
 
 // Nothing if there is no such name, or for look_through if a link leads nowhere.
@@ -43,11 +45,11 @@ std::optional<Facts> look_through(const std::string& path);
 std::optional<FileType> type_behind(const std::string& path);  // as look_through finds it
 Facts facts_of(const Descriptor& file);
 
-// look_through for a run of paths, which is quicker where neighbours share their folder. It keeps
+// look_at for a run of paths, which is quicker where neighbours share their folder. It keeps
 // that folder open, so use one for one run only.
 class Looker {
  public:
-  std::optional<Facts> look_through(const std::string& path);
+  std::optional<Facts> look_at(const std::string& path);
 
  private:
   std::string prefix_;  // of the last path, with its slash
@@ -57,7 +59,6 @@ class Looker {
 bool is_folder(const std::string& path);
 // Whether we may add and remove names in the folder, or may give ourselves leave to.
 bool can_change(const std::string& folder);
-bool is_mount_point(const std::string& path);
 bool is_null_device(const Descriptor& file);
 
 struct Listed {
@@ -70,14 +71,9 @@ std::vector<Listed> list_folder(const std::string& path);
 
 std::string read_link(const std::string& path);
 
-struct Resolved {
-  std::string path;                // absolute, with no link, "." or ".." in it
-  std::vector<std::string> steps;  // each place passed on the way there, links too
-};
-
 // Where a path leads from the resolved folder `base`. Unlike realpath it goes on past names that do
-// not exist, so it also tells where a broken link points.
-Resolved resolve(const std::string& base, const std::string& path);
+// not exist, so it also tells where a broken link points. The result has no link, "." or "..".
+std::string resolve(const std::string& base, const std::string& path);
 
 // Opens without following a link or waiting for a pipe, and refuses all but a regular file.
 Descriptor open_regular(const std::string& path);

@@ -10,12 +10,10 @@
 #include <algorithm>
 #include <climits>
 #include <clocale>
-#include <cstdio>
 #include <cstdlib>
 #include <ctime>
 
 #include "tools/common/error.hpp"
-#include "tools/common/read.hpp"
 
 namespace canon::os {
 
@@ -84,28 +82,6 @@ std::string format_time(std::int64_t time, const char* format) {
   ::localtime_r(&seconds, &parts);
   char text[64];
   return {text, std::strftime(text, sizeof text, format, &parts)};
-}
-
-std::vector<std::string> lineage(std::size_t most) {
-  std::vector<std::string> names;
-  try {
-    for (int pid = ::getpid(); pid > 0 && names.size() < most;) {
-      const std::string number = std::to_string(pid);
-      const std::string status(read_file("/proc/" + number + "/stat").view());
-      // After the program's name come the state, the parent, 17 more fields and the start time.
-      unsigned long long started = 0;
-      if (std::sscanf(
-              status.c_str() + status.rfind(')') + 1,
-              "%*s %d %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %llu",
-              &pid, &started) != 2) {
-        break;
-      }
-      names.push_back(number + '@' + std::to_string(started));
-    }
-  } catch (const std::system_error&) {
-    // The line ends at a process that has gone or is hidden from us.
-  }
-  return names;
 }
 
 void fill_standard_streams() {

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <vector>
 
 namespace canon::os {
 
@@ -28,10 +27,6 @@ bool matches(const std::string& pattern, const std::string& name);
 std::int64_t now();
 // Formats such a time with strftime, in the local zone.
 std::string format_time(std::int64_t time, const char* format);
-
-// Names for this process, its parent and so on, up to `most` of them. No other process of this boot
-// has the same name.
-std::vector<std::string> lineage(std::size_t most);
 
 // If a standard stream is closed, the next file opened would become it. This fills such a gap with
 // a stream that is empty and cannot be written.

@@ -66,7 +66,7 @@ std::uint64_t seed(const Arguments& arguments) {
 std::string place_of(std::string_view path) {
   if (path == "-") return "-";
   try {
-    return os::resolve(os::working_folder(), std::string(path)).path;
+    return os::resolve(os::working_folder(), std::string(path));
   } catch (const std::system_error&) {
     return std::string(path);  // a folder above the working one may be closed to us
   }

@@ -1,39 +1,28 @@
-find_package(Threads REQUIRED)
-
 canon_add_command(bxm-memo
-  aside.cpp
+  access_log.cpp
   cache.cpp
-  content.cpp
-  explain.cpp
+  call_decoder.cpp
+  declared_inputs.cpp
+  execution.cpp
   file_hashes.cpp
-  find_inputs.cpp
   job.cpp
+  locks.cpp
   log.cpp
   lookup.cpp
   main.cpp
-  options.cpp
-  output_lock.cpp
+  output_pipes.cpp
   parallel.cpp
   records.cpp
   recovery.cpp
-  report.cpp
   restore.cpp
   run.cpp
-  search.cpp
-  snapshot.cpp
   standard_input.cpp
-  store.cpp
-  tree.cpp
+  summary.cpp
+  system_calls.cpp
+  tracer.cpp
   upkeep.cpp
-  watch.cpp
-  arrivals.cpp
-  locks.cpp
-  output_pipes.cpp
-  relay.cpp
-  thread.cpp
 )
-target_link_libraries(bxm-memo PRIVATE Threads::Threads)
+find_package(Threads REQUIRED)
+target_link_libraries(bxm-memo PRIVATE canon_cli Threads::Threads)
 
-if(CANON_INSTALL)
-  install(FILES bxm-memo.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-endif()
+canon_install_help(bxm-memo)

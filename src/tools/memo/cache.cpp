@@ -1,30 +1,22 @@
 #include "tools/memo/cache.hpp"
 
-#include <charconv>
-#include <exception>
+#include <fcntl.h>
+
+#include <ranges>
 #include <system_error>
 
 #include "tools/common/files.hpp"
 #include "tools/common/read.hpp"
 #include "tools/common/replacement.hpp"
 #include "tools/common/system.hpp"
-#include "tools/memo/paths.hpp"
 
 namespace canon::memo {
 namespace {
 
 constexpr unsigned kPrivateFile = 0600;
-// Room for about ten million names.
+constexpr std::string_view kMark = "bxm-memo.mark";
+// Room for about twenty million inputs.
 constexpr std::uint64_t kLargestRecord = std::uint64_t{2} << 30;
-
-std::optional<Digest> parse_digest(const std::string& name) {
-  Digest digest{};
-  if (name.size() != 2 * digest.bytes.size()) return std::nullopt;
-  for (std::size_t i = 0; i < digest.bytes.size(); ++i) {
-    std::from_chars(&name[2 * i], &name[2 * i + 2], digest.bytes[i], 16);
-  }
-  return digest.hex() == name ? std::optional(digest) : std::nullopt;
-}
 
 // Damage may have left something else in the place of one of our folders.
 void make_own_folder(const std::string& path) {
@@ -35,44 +27,88 @@ void make_own_folder(const std::string& path) {
 }
 
 std::vector<os::Listed> list_own_folder(const std::string& path) {
-  return os::is_folder(path) ? os::list_folder(path) : std::vector<os::Listed>();
+  try {
+    return os::list_folder(path);
+  } catch (const std::system_error&) {
+    return {};
+  }
 }
 
 }  // namespace
 
+Digest sha256(const os::Descriptor& file, const Sink& sink, std::uint64_t offset) {
+  Hasher sum;
+  char buffer[64 << 10];
+  while (const std::size_t count = os::read_at(file, offset, buffer)) {
+    sum.add({buffer, count});
+    if (sink) sink({buffer, count});
+    offset += count;
+  }
+  return sum.digest();
+}
+
+std::vector<std::string> hash_named(const std::string& folder) {
+  std::vector<std::pair<std::int64_t, std::string>> dated;
+  for (const auto& [name, type] : list_own_folder(folder)) {
+    if (name.size() != 2 * sizeof(Digest) || !is_hex(name)) continue;
+    const std::string path = join(folder, name);
+    if (const auto facts = os::look_at(path)) dated.emplace_back(facts->stamp.modified, path);
+  }
+  std::ranges::sort(dated, std::greater());
+  return {std::from_range, dated | std::views::values};
+}
+
+std::optional<os::Block> read_record_bytes(const std::string& path) {
+  try {
+    if (auto bytes = os::read_at_most(os::open_regular(path), kLargestRecord)) return bytes;
+  } catch (const std::system_error&) {
+    if (!os::look_at(path)) return std::nullopt;
+  }
+  throw Damage(path);
+}
+
+void count_hit(const std::string& run) noexcept {
+  os::touch(run);
+  try {
+    const int flags = O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_NONBLOCK;
+    os::Descriptor::open(hits_path(run), flags, kPrivateFile).write(".");
+  } catch (const std::exception&) {
+    // A read-only cache still gives hits.
+  }
+}
+
+void remove_run(const std::string& run) {
+  os::remove_tree(hits_path(run));
+  os::remove_tree(run);
+}
+
 Cache::Cache(std::string folder)
     : folder_(std::move(folder)),
-      mark_(join(folder_, "bxm-memo.mark")),
       store_(join(folder_, "bxm-memo-" + std::to_string(kFormat))),
-      unfinished_(join(store_, "tmp")),
-      shelves_{join(store_, "runs"), join(store_, "jobs"), join(store_, "known"),
-               join(store_, "contents")} {}
+      unfinished_(join(store_, "tmp")) {}
 
-bool Cache::is_marked() const { return os::look_at(mark_).has_value(); }
+bool Cache::is_marked() const { return os::look_at(join(folder_, kMark)).has_value(); }
+
+bool Cache::owns(std::string_view path) const {
+  return within(path, folder_) &&
+         (within(path, store_) || within(path, former_store()) || path == join(folder_, kMark));
+}
 
 void Cache::make_store() const {
   if (!is_marked()) {
     os::make_folders(folder_, os::kPrivateFolder);
-    try {
-      os::create_file(mark_, kPrivateFile);
-    } catch (const std::system_error& failure) {
-      if (failure.code() != std::errc::file_exists) throw;
-    }
+    os::Descriptor::open(join(folder_, kMark), O_WRONLY | O_CREAT, kPrivateFile);
   }
   make_own_folder(store_);
 }
 
-os::Descriptor Cache::lock(os::Sharing sharing) const {
+os::Descriptor Cache::lock(Sharing sharing) const {
   try {
     make_store();
   } catch (const std::system_error&) {
     // The command can still run, and storing its result will say what is wrong.
   }
-  return lock_if_there(sharing);
-}
-
-os::Descriptor Cache::lock_if_there(os::Sharing sharing) const {
-  return os::is_folder(store_) ? os::lock_folder(store_, sharing) : os::Descriptor();
+  return lock_folder(store_, sharing);
 }
 
 void Cache::sweep() const {
@@ -84,38 +120,20 @@ void Cache::sweep() const {
 void Cache::sweep_if_idle() const {
   try {
     if (list_own_folder(unfinished_).empty()) return;
-    if (const os::Descriptor alone = os::try_lock_folder(store_, os::Sharing::exclusive)) sweep();
+    if (const os::Descriptor alone = try_lock_folder(store_)) sweep();
   } catch (const std::system_error&) {
     // A read-only cache still gives hits.
   }
 }
 
-std::string Cache::path(Shelf shelf, const Digest& name) const {
-  return join(shelves_[static_cast<std::size_t>(shelf)], name.hex());
-}
-
-std::vector<Digest> Cache::names(Shelf shelf) const {
-  std::vector<Digest> found;
-  for (const os::Listed& entry : list_own_folder(shelves_[static_cast<std::size_t>(shelf)])) {
-    if (const std::optional<Digest> name = parse_digest(entry.name)) found.push_back(*name);
-  }
-  return found;
-}
-
-std::optional<os::Block> Cache::read_bytes(Shelf shelf, const Digest& name) const {
-  try {
-    auto bytes = os::read_at_most(os::open_regular(path(shelf, name)), kLargestRecord);
-    if (bytes) return bytes;
-  } catch (const std::system_error& failure) {
-    if (failure.code() == std::errc::no_such_file_or_directory) return std::nullopt;
-  }
-  throw damage(shelf, name);
-}
-
-void Cache::make_shelves() const {
+void Cache::make_folders() const {
   make_store();
-  make_own_folder(unfinished_);
-  for (const std::string& shelf : shelves_) make_own_folder(shelf);
+  for (const char* part : {"tmp", "runs", "hashes", "contents"})
+    make_own_folder(join(store_, part));
+  // Backup tools skip a folder with this file. It is in the store, which holds nothing of a user's.
+  if (const std::string tag = join(store_, "CACHEDIR.TAG"); !os::look_at(tag)) {
+    write(tag, as_bytes("Signature: 8a477f597d28d172789f06886806bc55\n"));
+  }
 }
 
 // Nothing is synced: whatever a power cut spoils is found when it is read.
@@ -123,18 +141,25 @@ void Cache::publish(const std::string& path,
                     const std::function<void(const os::Descriptor&)>& fill) const {
   os::Replacement replacement(path, kPrivateFile, unfinished_);
   fill(replacement.file());
+  written_ += replacement.file().size().value_or(0);
   if (os::is_folder(path)) os::remove_tree(path);
   replacement.commit();
 }
 
-void Cache::write(Shelf shelf, const Digest& name, Bytes bytes) const {
-  publish(path(shelf, name), [&](const os::Descriptor& file) { file.write(as_chars(bytes)); });
+void Cache::write(const std::string& path, Bytes bytes) const {
+  make_own_folder(std::string(parent_of(path)));
+  publish(path, [&](const os::Descriptor& file) { file.write(as_chars(bytes)); });
 }
 
-void Cache::add_content(const Digest& content, const os::Descriptor& file) const {
-  publish(path(Shelf::contents, content), [&](const os::Descriptor& copy) {
-    if (sha256(file, [&](std::string_view piece) { copy.write(piece); }) != content) {
-      throw Failure(file.name() + " changed while it was being stored");
+void Cache::add_content(const Digest& name, const os::Descriptor& file) const {
+  try {
+    if (os::look_at(content(name)) && read_content(name)) return;
+  } catch (const Damage&) {
+    // The new copy repairs it.
+  }
+  publish(content(name), [&](const os::Descriptor& copy) {
+    if (sha256(file, [&](std::string_view piece) { copy.write(piece); }) != name) {
+      throw NotCacheable(file.name() + " changed while it was being stored");
     }
   });
 }
@@ -147,34 +172,20 @@ os::Descriptor Cache::scratch_file() const {
   return file;
 }
 
-os::Descriptor Cache::read_content(const Digest& content, const Sink& sink) const {
+os::Descriptor Cache::read_content(const Digest& name, const Sink& sink) const {
   bool in_sink = false;  // whose failures are not the cache's
   try {
-    os::Descriptor file = os::open_regular(path(Shelf::contents, content));
+    os::Descriptor file = os::open_regular(content(name));
     const Digest found = sha256(file, [&](std::string_view piece) {
       in_sink = true;
       if (sink) sink(piece);
       in_sink = false;
     });
-    if (found == content) return file;
+    if (found == name) return file;
   } catch (const std::system_error&) {
     if (in_sink) throw;
   }
-  throw damage(Shelf::contents, content);
-}
-
-bool Cache::holds(const Digest& content) const {
-  if (!os::look_at(path(Shelf::contents, content))) return false;
-  try {
-    read_content(content);
-    return true;
-  } catch (const Damage&) {
-    return false;
-  }
-}
-
-Damage Cache::damage(Shelf shelf, const Digest& name) const {
-  return Damage("the cache is damaged at " + path(shelf, name));
+  throw Damage(content(name));
 }
 
 }  // namespace canon::memo

@@ -1,4 +1,4 @@
-// A command with its outputs, in the folder where it runs.
+// A command with its flags, in the folder where it runs, which is called the project.
 #pragma once
 
 #include <string>
@@ -10,56 +10,63 @@
 
 namespace canon::memo {
 
-// Whether Memo gave this name to its work in progress beside some output.
-bool is_work_name(std::string_view name);
+// These are resolved. The state folder holds the locks and the recovered files.
+std::string cache_folder(const Options& options);
+std::string state_folder();
+// The folder that an XDG variable names, or its default below the home folder.
+std::string user_folder(const std::string& variable, std::string_view below_home);
 
-struct Output {
-  std::string path;   // below the working folder
-  std::string place;  // the same, absolute
-
-  // Beside the output: one being made, and one on its way out. The cache or the aside folder has
-  // all that is in `spare`, but `outgoing` may hold the only copy of something.
-  [[nodiscard]] std::string spare() const { return beside(".new"); }
-  [[nodiscard]] std::string outgoing() const { return beside(".old"); }
-
-  // The first folder on the way to the output that is a link or not a folder, if there is one.
-  [[nodiscard]] std::optional<std::string> obstacle() const;
-
- private:
-  [[nodiscard]] std::string beside(std::string_view suffix) const;
-};
+// The name beside `path` for Memo's work in progress on it. A suffix is ".new" or ".old".
+std::string work_path(std::string_view path, std::string_view suffix);
 
 struct Job {
-  // Throws Failure for outputs or variables that are wrong on their face.
+  // Throws Failure for flags that are wrong on their face.
   explicit Job(const Options& chosen);
 
-  // Throws Failure if replacing an output could harm anything that the job needs.
-  void check_outputs() const;
+  // Follows the links to the outputs as they are now.
+  void locate_outputs();
+  // Takes out of our own environment what --clean-env keeps from the command.
+  void clean_environment() const;
 
-  // These take resolved paths. Input folders and patterns skip the outputs and Memo's own files.
-  [[nodiscard]] bool skips(std::string_view place) const;
-  [[nodiscard]] bool skips(const os::Resolved& route) const;
-  [[nodiscard]] bool skips_some_of(std::string_view folder) const;
-
-  [[nodiscard]] os::Resolved resolve(const std::string& path) const {
-    return os::resolve(folder, path);
+  // These take resolved paths.
+  [[nodiscard]] bool owns(std::string_view path) const;
+  [[nodiscard]] bool belongs_to_memo(std::string_view path) const;
+  // Relative if it is in the project.
+  [[nodiscard]] std::string shown(std::string_view path) const;
+  [[nodiscard]] std::string absolute(std::string_view path) const {
+    return path.starts_with('/') ? std::string(path) : join(folder, path == "." ? "" : path);
   }
-  // Throws Failure if there is no such program.
-  [[nodiscard]] std::string program() const;
 
   [[nodiscard]] std::string label() const;
-  // Of the job wherever it is checked out, and of this folder's outputs whatever the command.
-  [[nodiscard]] Digest identity() const;
-  [[nodiscard]] Digest site() const;
+  // Where a restore makes its files before it moves them into place.
+  [[nodiscard]] std::string staging_folder() const {
+    return work_path(join(folder, id.hex()), ".new");
+  }
 
   const Options& options;
   std::string folder;
+  std::string shell_folder;  // the same as $PWD spells it
   std::string state;
   Cache cache;
-  std::vector<Output> outputs;  // by path
+  Key key;
+  Digest id{};                      // names this job in this folder
+  std::vector<Variable> variables;  // those that count
+  bool names_project = false;       // in an argument or such a variable
+  std::vector<std::string> owned;   // the outputs, and the folders that they are links to
+};
+
+// Looks for the project's path in a text that comes in pieces.
+class ProjectPathSearch {
+ public:
+  explicit ProjectPathSearch(const Job& job) : job_(job) {}
+
+  ProjectPathSearch& add(std::string_view piece);
+  [[nodiscard]] bool found() const { return found_; }
 
  private:
-  std::vector<std::string> skipped_;
+  const Job& job_;
+  std::string tail_;
+  bool found_ = false;
 };
 
 }  // namespace canon::memo

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <system_error>
 
+#include "tools/common/files.hpp"
+
 namespace canon::memo {
 
 void LogRecorder::add(os::Stream stream, std::string_view text) {
   if (failure_) return;
+  search_.add(text);
   try {
     if (!file_) file_ = cache_.scratch_file();
     file_.write(text);
@@ -20,10 +23,10 @@ void LogRecorder::add(os::Stream stream, std::string_view text) {
 }
 
 std::optional<Log> LogRecorder::store() const {
-  if (failure_) throw Failure("cannot record what the command printed: " + *failure_);
+  if (failure_) throw NotCacheable("cannot record what the command printed: " + *failure_);
   if (!file_) return std::nullopt;
   Log log{sha256(file_), log_.pieces};
-  if (!cache_.holds(log.content)) cache_.add_content(log.content, file_);
+  cache_.add_content(log.content, file_);
   return log;
 }
 
@@ -37,8 +40,7 @@ void Replay::play() const {
   char buffer[64 << 10];
   std::uint64_t offset = 0;
   for (const auto& [stream, size] : log_.pieces) {
-    const os::Descriptor out = stream == os::Stream::output ? os::Descriptor::standard_output()
-                                                            : os::Descriptor::standard_error();
+    const os::Descriptor out = os::own(stream);
     for (const std::uint64_t end = offset + size; offset < end;) {
       const std::size_t wanted = std::min<std::uint64_t>(sizeof buffer, end - offset);
       const std::size_t count = os::read_at(file_, offset, {buffer, wanted});

@@ -1,107 +1,150 @@
-#include <canon/types.hpp>
+// The command line of bxm-memo. Its help, man page and completions are made from these tables.
+#include <array>
+#include <ranges>
 
-#include <algorithm>
-#include <span>
-#include <string>
-
-#include "tools/common/descriptor.hpp"
-#include "tools/common/host.hpp"
+#include "tools/common/arguments.hpp"
 #include "tools/common/interrupts.hpp"
 #include "tools/memo/commands.hpp"
-#include "tools/memo/report.hpp"
+#include "tools/memo/tracer.hpp"
 
 namespace canon::memo {
 namespace {
 
-constexpr std::string_view kHelp =
-    R"(bxm-memo runs a command once, then restores its outputs while its inputs stay the same.
+using cli::Command;
+using cli::Option;
 
-  bxm-memo run -i 'proto/**/*.proto' -i gen.sh -o gen -- ./gen.sh
+constexpr Option kIn{"in", 'i', "PATH", "a further input: a file, a folder or a quoted pattern"};
+constexpr Option kOut{"out", 'o', "PATH", "a file or folder that the job owns and must leave"};
+constexpr Option kEnv{"env", 'e', "NAME", "a variable that always counts; takes *"};
+constexpr Option kIgnoreEnv{"ignore-env", 0, "NAME", "a variable that does not count; takes *"};
+constexpr Option kCleanEnv{"clean-env", 0, "", "give CMD only the basics and what -e names"};
+constexpr Option kSalt{"salt", 0, "TEXT", "anything else that the result depends on", true};
+constexpr Option kName{"name", 'n', "NAME", "the job's name, for messages and explaining a miss"};
+constexpr Option kAllowNetwork{"allow-network", 0, "", "store even if CMD uses the network"};
+constexpr Option kNoStdin{"no-stdin", 0, "", "give CMD an empty standard input"};
+constexpr Option kForce{"force", 0, "", "drop the job's results and run CMD"};
+constexpr Option kLockWait{"lock-wait", 0, "AGE", "how long to wait for an overlapping -o (1h)"};
+constexpr Option kOlderThan{"older-than", 0, "AGE", "drop what was unused for 90s, 1h30m, 30d..."};
+constexpr Option kMaxSize{"max-size", 0, "SIZE", "keep at most 500M, 2G..."};
+constexpr Option kCache{"cache", 0, "DIR", "the cache folder"};
+constexpr Option kQuiet{"quiet", 'q', "", "print only errors, damage and recovered files"};
 
-Commands:
-  run [FLAGS] -- CMD...      restore and replay, or run CMD (with no shell) and store
-  explain [FLAGS] -- CMD...  say hit or miss, with every reason; change nothing
-  list                       show the stored results, newest first
-  gc [LIMITS]                drop the least recently used results
-  clear                      drop all results
-  version, help
-
-Flags of run and explain:
-  -i, --in PATH      an input: a file, a folder, or a quoted pattern with * ? [..] **
-  -o, --out PATH     an output below the working folder; at least one
-  -e, --env NAME     an environment variable that the result depends on
-  -n, --name NAME    the job's name, for messages and for comparing with its last run
-  --salt TEXT        anything else that the result depends on
-  --no-stdin         give CMD an empty standard input
-  --lock-wait AGE    how long to wait for a run with overlapping outputs (1h)
-
-Limits of gc, which drops what was not used for 30 days if it has neither:
-  --older-than AGE   such as 90s, 1h30m or 30d
-  --max-size SIZE    such as 500M or 2G
-
-Flags of every command:
-  --cache DIR        else $BXM_MEMO_CACHE, else bxm-memo in the user's cache folder
-  -q, --quiet        print no status; recovered files, damage and errors are still reported
-
--i, -o, -e and --salt may be repeated. run exits with 0 on a hit and else as CMD does; explain
-with 0 for a hit and 1 for a miss. Memo's own failures exit with 125. See also: man bxm-memo.
-)";
-
-int help(const Options&) {
-  os::Descriptor::standard_output().write(kHelp);
-  return 0;
+template <int (*Perform)(const Options&)>
+cli::Exit with_options(const cli::Arguments& given) {
+  const auto strings = std::ranges::to<std::vector<std::string>>();
+  const auto text = [&](const Option& option) {
+    return std::optional<std::string>(given.value(option));
+  };
+  os::exit_on_interrupt();
+  return static_cast<cli::Exit>(Perform({
+      .cache = text(kCache),
+      .quiet = given.has(kQuiet),
+      .command = given.operands() | strings,
+      .inputs = given.values(kIn) | strings,
+      .outputs = given.values(kOut) | strings,
+      .variables = given.values(kEnv) | strings,
+      .ignored_variables = given.values(kIgnoreEnv) | strings,
+      .salts = given.values(kSalt) | strings,
+      .name = text(kName),
+      .clean_environment = given.has(kCleanEnv),
+      .allow_network = given.has(kAllowNetwork),
+      .no_stdin = given.has(kNoStdin),
+      .force = given.has(kForce),
+      .lock_wait = given.age(kLockWait).value_or(std::chrono::hours(1)),
+      .older_than = given.age(kOlderThan),
+      .max_size = given.size(kMaxSize),
+  }));
 }
 
-int show_version(const Options&) {
-  os::Descriptor::standard_output().write(std::string("bxm-memo ") + version() + '\n');
-  return 0;
-}
+constexpr cli::Operands kCommandLine{"-- CMD...", 1, cli::Operands::kAny, true};
+constexpr cli::Operands kNone{"", 0, 0};
+constexpr std::initializer_list<const Option*> kJobOptions{
+    &kIn,           &kOut,     &kEnv,   &kIgnoreEnv, &kCleanEnv, &kSalt, &kName,
+    &kAllowNetwork, &kNoStdin, &kForce, &kLockWait,  &kCache,    &kQuiet};
 
-struct Command {
-  std::string_view name;
-  Takes takes;
-  int (*perform)(const Options&);
+const Command kRun{
+    .name = "run",
+    .operands = kCommandLine,
+    .options = kJobOptions,
+    .summary = "Restore what CMD would leave and print, or run it and store that",
+    .details =
+        "CMD runs with no shell, and is traced to learn what it reads and writes. The exit\n"
+        "status is 0 on a hit, and otherwise that of CMD, or 128+N after signal N.\n"
+        "-i, -o, -e, --ignore-env and --salt may be repeated.\n",
+    .examples =
+        "bxm-memo run -- pytest\n"
+        "bxm-memo run -o dist --ignore-env 'GITHUB_*' -- npm run build\n",
+    .run = with_options<run>,
 };
 
-constexpr Command kCommands[] = {
-    {"run", Takes::job, run},
-    {"explain", Takes::job, explain},
-    {"list", Takes::nothing, list},
-    {"gc", Takes::limits, collect_garbage},
-    {"clear", Takes::nothing, clear},
-    {"version", Takes::nothing, show_version},
-    {"--version", Takes::nothing, show_version},
+const Command kExplain{
+    .name = "explain",
+    .operands = kCommandLine,
+    .options = kJobOptions,
+    .summary = "Say whether run would hit, or every reason why not",
+    .details = "It changes no file. The exit status is 0 for a hit and 1 for a miss.\n",
+    .examples = "bxm-memo explain -- pytest\n",
+    .run = with_options<explain>,
 };
 
-int dispatch(std::span<char* const> arguments) {
-  if (arguments.empty()) {
-    os::Descriptor::standard_error().write(kHelp);
-    return kOwnFailure;
-  }
-  const std::string name = arguments[0];
-  if (name == "help" || name == "--help" || name == "-h") return help({});
-  const auto* const command = std::find_if(std::begin(kCommands), std::end(kCommands),
-                                           [&](const Command& row) { return row.name == name; });
-  if (command == std::end(kCommands)) {
-    throw Failure("unknown command '" + name + "'; see bxm-memo help");
-  }
-  const Options options = parse_options(arguments.subspan(1), command->takes);
-  return options.help ? help(options) : command->perform(options);
-}
+const Command kList{
+    .name = "list",
+    .operands = kNone,
+    .options = {&kCache, &kQuiet},
+    .summary = "Show the stored results, with their hits and the time saved",
+    .details = "",
+    .examples = "",
+    .run = with_options<list>,
+};
+
+const Command kGc{
+    .name = "gc",
+    .operands = kNone,
+    .options = {&kOlderThan, &kMaxSize, &kCache, &kQuiet},
+    .summary = "Drop the least recently used results",
+    .details = "With no limit, it drops those unused for 30 days.\n",
+    .examples = "bxm-memo gc --max-size 2G\n",
+    .run = with_options<collect_garbage>,
+};
+
+const Command kClear{
+    .name = "clear",
+    .operands = kNone,
+    .options = {&kCache, &kQuiet},
+    .summary = "Drop all results",
+    .details = "",
+    .examples = "",
+    .run = with_options<clear>,
+};
+
+constexpr std::array kCommands{&kRun,   &kExplain,          &kList,         &kGc,
+                               &kClear, &cli::kCompletions, &cli::kVersion, &cli::kHelp};
+
+constexpr std::array<cli::Section, 3> kManual{{
+    {"ENVIRONMENT",
+     "BXM_MEMO_CACHE is the cache folder, unless --cache is given.\n\n"
+     "BXM_MEMO_MAX_SIZE is the size that the cache keeps itself under; 5G by default.\n"},
+    {"FILES",
+     "The default cache is bxm-memo in $XDG_CACHE_HOME or ~/.cache.\n\n"
+     "Recovered files go to bxm-memo/recovery in $XDG_STATE_HOME or ~/.local/state.\n"},
+    {"SEE ALSO", "bxm-canon(1), and docs/memo.md in the source of libcanon.\n"},
+}};
+
+constexpr cli::Program kProgram{
+    .name = "bxm-memo",
+    .operands = "[-- CMD...]",
+    .summary = "Run a command once, then restore its result while all it read stays the same",
+    .commands = kCommands,
+    .details = "A failure of bxm-memo itself exits with 125.\n",
+    .examples = "bxm-memo run -- npm run build\n",
+    .on_failure = cli::Exit{kOwnFailure},
+    .manual = kManual,
+};
 
 }  // namespace
 }  // namespace canon::memo
 
-int main(int count, char** arguments) {
-  using namespace canon;
-  try {
-    os::fill_standard_streams();
-    os::exit_on_interrupt();
-    return memo::dispatch({arguments + std::min(count, 1), arguments + count});
-  } catch (const memo::Interrupted& interrupted) {
-    return 128 + interrupted.signal;
-  } catch (const std::exception& failure) {
-    memo::say(failure.what());
-    return memo::kOwnFailure;
-  }
+int main(int count, char** words) {
+  if (count > 0 && words[0] == canon::memo::kLauncherName) return canon::memo::launch(words);
+  return canon::memo::kProgram.run(count, words);
 }

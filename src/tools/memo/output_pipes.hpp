@@ -18,6 +18,12 @@ namespace canon::os {
 
 enum class Stream : std::uint8_t { output, error };
 
+inline constexpr std::array kStreams{Stream::output, Stream::error};
+
+inline Descriptor own(Stream stream) {
+  return stream == Stream::output ? Descriptor::standard_output() : Descriptor::standard_error();
+}
+
 class OutputPipes {
  public:
   struct Piece {

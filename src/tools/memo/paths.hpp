@@ -31,6 +31,17 @@ inline bool within(std::string_view path, std::string_view folder) {
          (path.size() == folder.size() || folder == "/" || path[folder.size()] == '/');
 }
 
+inline bool is_hex(std::string_view name) {
+  return name.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
+// The way from one absolute path to another, such as "../b".
+inline std::string relative_to(std::string_view folder, std::string_view path) {
+  std::string way = ".";
+  for (; !within(path, folder); folder = parent_of(folder)) way = join(way, "..");
+  return join(way, path.substr(std::min(path.size(), folder.size() + (folder != "/"))));
+}
+
 inline bool has_wildcard(std::string_view path) {
   return path.find_first_of("*?[") != std::string_view::npos;
 }

@@ -1,10 +1,10 @@
-// Everything that the cache holds besides file contents. docs/memo.md describes the format, and a
+// Everything that the cache holds besides file contents. docs/memo-format.md describes it, and a
 // change to any field or number here needs a new kFormat.
 #pragma once
 
 #include <canon/hash.hpp>
 
-#include <array>
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -12,16 +12,15 @@
 #include <utility>
 #include <vector>
 
-#include "tools/common/files.hpp"
 #include "tools/memo/output_pipes.hpp"
 
 namespace canon::memo {
 
-inline constexpr int kFormat = 1;
+inline constexpr int kFormat = 2;
 
 // Text from the system, which need not be UTF-8. It looks like a range of bytes, and so is encoded
 // as bytes.
-struct Name {
+struct OsString {
   std::string text;
 
   [[nodiscard]] std::size_t size() const { return text.size(); }
@@ -31,63 +30,81 @@ struct Name {
   [[nodiscard]] const std::uint8_t* begin() const { return data(); }
   [[nodiscard]] const std::uint8_t* end() const { return data() + size(); }
 
-  friend bool operator==(const Name&, const Name&) = default;
+  friend auto operator<=>(const OsString&, const OsString&) = default;
 };
 
-struct Input {
-  enum class Kind : std::uint8_t { file = 0, executable = 1, empty_folder = 2 };
+// What the command line says of a job. Its hash names the folder of the job's results.
+struct Key {
+  std::vector<OsString> arguments;
+  std::vector<OsString> outputs;
+  std::vector<OsString> settings;  // the flags that decide what counts
+  std::string platform;
+  Digest salt{};
+  unsigned umask = 0;
 
-  Name path;
-  Kind kind = Kind::file;
+  friend bool operator==(const Key&, const Key&) = default;
+};
+
+enum class Kind : std::uint8_t {
+  absent,
+  file,
+  folder,
+  link,
+  special,          // a pipe, socket or device, or a name that we may not look at
+  empty_or_absent,  // only as an input: the command opened it with O_CREAT and left it empty
+};
+
+// What is at a path. The content is the SHA-256 of a file's bytes or a link's target.
+struct State {
+  Kind kind = Kind::absent;
+  unsigned mode = 0;
   Digest content{};
+
+  friend bool operator==(const State&, const State&) = default;
+};
+
+// Paths have no link on the way. They are relative to the project unless the command reached them
+// from the root.
+struct Input {
+  OsString path;
+  Kind kind = Kind::absent;
+  std::optional<unsigned> mode{};  // these two are left out where they do not matter
+  std::optional<Digest> content{};
+
+  friend bool operator==(const Input&, const Input&) = default;
+};
+
+// What a folder held before the run.
+struct Listing {
+  OsString path;
+  OsString entries;    // as join_entries() makes them
+  bool owned = false;  // by -o
+};
+
+struct Change {
+  OsString path;
+  State before;
+  State after;
+  OsString target;         // of a link
+  std::int64_t size = 0;   // of a file
+  std::int64_t order = 0;  // in which the changes were made
+  bool in_place = false;   // written into, so that its mode and hard links stayed
 };
 
 struct Variable {
-  Name name;
-  std::optional<Digest> value;  // none if it is unset
+  OsString name;
+  Digest value{};
 };
 
-// All that a result depends on. Its Canon hash names the result.
-struct Key {
-  int format = kFormat;
-  std::vector<Name> arguments;
-  Digest program{};
-  std::vector<Variable> variables;  // by name
-  std::vector<Name> outputs;        // sorted
-  std::string platform;
-  Digest salt{};
-  std::optional<Name> folder;            // only for a job that declares no input
-  std::optional<Digest> standard_input;  // none for an idle pipe
-  std::vector<Input> inputs;             // by path
+// How far the result depends on standard input.
+struct StdinUse {
+  enum class Source : std::uint8_t { empty, file, stream, device };
+
+  Source source = Source::empty;
+  std::optional<Digest> content{};  // none if the command only asked what kind of input it has
+  std::int64_t consumed = 0;
+  bool to_the_end = true;  // otherwise the content is that of the consumed bytes
 };
-
-// One name in an output.
-struct Node {
-  enum class Kind : std::uint8_t { file = 0, folder = 1, link = 2, empty_folder = 3, special = 4 };
-
-  Name path;  // below the output, and so empty for the output itself
-  Kind kind = Kind::file;
-  unsigned mode = 0;
-  Digest content{};  // of a file, or else of the note
-  Name target;       // of a link
-
-  std::int64_t size = 0;  // of a file
-  os::Stamp stamp;        // on the disk; not stored
-
-  [[nodiscard]] bool is_folder() const {
-    return kind == Kind::folder || kind == Kind::empty_folder;
-  }
-
-  // Links and empty folders have no content, so a note of them is stored in its place. That lets
-  // one test say of anything whether the cache holds it.
-  [[nodiscard]] const std::string& note() const {
-    return kind == Kind::link ? target.text : path.text;
-  }
-  [[nodiscard]] bool has_content() const { return kind != Kind::folder && kind != Kind::special; }
-};
-
-// The root comes first, and each folder is followed at once by what it holds.
-using Tree = std::vector<Node>;
 
 // What the command printed: both streams in one content, and how to cut it.
 struct Log {
@@ -95,33 +112,57 @@ struct Log {
   std::vector<std::pair<os::Stream, std::int64_t>> pieces;
 };
 
-// A stored run.
+// One run: the conditions under which it would go the same way, and what it left.
 struct StoredRun {
-  Digest key{};
-  Digest job{};
-  Name label;
-  std::int64_t stored = 0;    // nanoseconds since 1970
-  std::int64_t took = 0;      // nanoseconds
-  std::vector<Tree> outputs;  // in the key's order
+  Key key;
+  OsString folder;
+  bool bound = false;               // to that folder
+  std::vector<Variable> variables;  // by name; the next four are by path
+  std::vector<Input> declared;
+  std::vector<Input> inputs;
+  std::vector<Listing> listings;
+  std::vector<Change> changes;
+  std::optional<StdinUse> standard_input;
   std::optional<Log> log;
+  OsString label;
+  std::int64_t stored = 0;  // nanoseconds since 1970
+  std::int64_t took = 0;    // nanoseconds
 };
 
-struct KnownFile {
-  Name path;
-  std::array<std::int64_t, 5>
-      stamp{};  // the fields of an os::Stamp, whose names would fill the record
-  Digest content{};
+// What `list` and `gc` need of a run. unseal() makes one from a run of format 1.
+struct RunOverview {
+  OsString label;
+  std::int64_t stored = 0;
+  std::int64_t took = 0;
+  std::size_t files = 0;
+  std::uint64_t bytes = 0;
+  std::vector<Digest> contents;
 };
-using KnownFiles = std::vector<KnownFile>;  // by path
 
+// What is remembered of a job in one folder, or of one large file.
+struct SavedHashes {
+  OsString last_run;  // its path in the store
+  Bytes hashes;       // FileHashes's table, which points into the record's bytes
+};
+
+template <class Item>
+const Item* find_path(const std::vector<Item>& sorted, std::string_view path) {
+  const auto text = [](const Item& item) { return std::string_view(item.path.text); };
+  const auto found = std::ranges::lower_bound(sorted, path, {}, text);
+  return found != sorted.end() && found->path.text == path ? &*found : nullptr;
+}
+
+inline Digest sha256(std::string_view text) { return Hasher().add(text).digest(); }
 Digest hash_of(const Key& key);
-Digest hash_of(const std::vector<Name>& names);
+Digest hash_of(const StoredRun& run);
 
-// A record with its checksum, for a Key, a StoredRun or KnownFiles. unseal() gives nothing for
-// bytes that are damaged, or that describe anything Memo would not have stored.
+// A record with its checksum. unseal() gives nothing for bytes that are damaged, or that describe
+// anything Memo would not have stored.
 template <class Record>
 Buffer seal(const Record& record);
 template <class Record>
 std::optional<Record> unseal(Bytes bytes);
+template <>
+std::optional<RunOverview> unseal(Bytes bytes);
 
 }  // namespace canon::memo

@@ -1,26 +1,22 @@
-// The recovery folder, which gets whatever Memo must remove and the cache has no copy of.
+// The recovery folder, which gets whatever Memo must remove and cannot account for.
 #pragma once
 
-#include <set>
 #include <string>
 
-#include "tools/memo/file_hashes.hpp"
 #include "tools/memo/job.hpp"
 
 namespace canon::memo {
 
-// Makes it safe to remove `parts` of the tree at `root`, which is or once was `output`. It only
-// adds copies, so after a failure the tree is as it was. It needs the cache's lock.
-void rescue(const Job& job, FileHashes& hashes, const Output& output, const std::string& root,
-            const std::set<std::string>& parts);
+// Moves `path` and all below it to a new recovery folder, as `name`, and says so. After a failure
+// it is still where it was.
+void recover(const std::string& state, const std::string& path, const std::string& name);
 
-// Rescues the whole tree, and removes it.
-void discard(const Job& job, FileHashes& hashes, const Output& output, const std::string& root);
+// Clears up after a killed run of the job, and puts back an output that it left under another
+// name. It needs the job's locks.
+void finish_killed_run(const Job& job);
 
-// A new, empty folder for one rescue.
-std::string make_recovery_folder(const std::string& state);
-
-// Removes the folders that were made before `time`, and returns how many.
-std::size_t expire_recovery_folders(const std::string& state, std::int64_t time);
+// Recovers the outputs that a killed bxm-memo 0.1.0 set aside before `time`, and removes the
+// recovery folders of before then. Returns how many it removed.
+std::size_t expire_recovered(const std::string& state, std::int64_t time);
 
 }  // namespace canon::memo

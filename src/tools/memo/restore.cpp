@@ -1,243 +1,234 @@
 #include "tools/memo/restore.hpp"
 
-#include <algorithm>
-#include <memory>
+#include <ranges>
 #include <set>
 #include <system_error>
-#include <unordered_map>
 
 #include "tools/common/interrupts.hpp"
 #include "tools/memo/parallel.hpp"
-#include "tools/memo/paths.hpp"
 #include "tools/memo/recovery.hpp"
-#include "tools/memo/tree.hpp"
 
 namespace canon::memo {
 namespace {
 
 constexpr unsigned kOwnerMayAll = 0700;
 
-void verify(const Cache& cache, const Node& node, FileHashes& hashes) {
-  if (node.has_content() && !hashes.is_stored(node.content)) {
-    throw cache.damage(Shelf::contents, node.content);
-  }
+void verify(const Cache& cache, const Change& change, FileHashes& hashes, os::Looker& looker) {
+  if (change.after.kind != Kind::file) return;
+  const std::string path = cache.content(change.after.content);
+  const State stored = hashes.observe(path, &looker).state;
+  if (stored.kind != Kind::file || stored.content != change.after.content) throw Damage(path);
 }
 
-// The change from what one output is to what it should be. Whatever is missing is first made under
-// the output's spare name. Then the output is renamed away, mended, and renamed back, so under its
-// own name it is never half of each.
-class Change {
+// Whatever is missing is first made in the staging folder, and then renamed into place in the order
+// in which the command wrote it. An output folder is under another name meanwhile, so that under
+// its own it is never half old and half new.
+class Restore {
  public:
-  Change(const Job& job, const Output& output, const Tree& wanted, FileHashes& hashes)
-      : job_(job), output_(output), wanted_(wanted), hashes_(hashes), spare_(output.spare()) {
-    compare();
-    plan_staging();
-  }
-  Change(const Change&) = delete;
-  Change& operator=(const Change&) = delete;
-  ~Change() {
-    if (!staging_) return;
+  Restore(const Job& job, const Match& match)
+      : job_(job), match_(match), changes_(match.run.changes), staged_(changes_.size()) {}
+  Restore(const Restore&) = delete;
+  Restore& operator=(const Restore&) = delete;
+  ~Restore() {
     try {
-      os::remove_tree(spare_);
-    } catch (const std::system_error&) {
-      // The next run removes it.
+      for (const std::string& output : hidden_) os::rename(work_path(output, ".old"), output);
+      if (!staged_roots_.empty()) os::remove_tree(job_.staging_folder());
+    } catch (const std::system_error& failure) {
+      say(failure.what());  // the next run tries again
     }
-    std::for_each(parents_made_.rbegin(), parents_made_.rend(), os::remove_empty_folder);
   }
 
   // Verifies every stored file, and makes the missing ones. Returns how many those are.
-  std::size_t stage() {
+  std::size_t stage(FileHashes& hashes) {
     std::size_t files = 0;
-    if (!grafts_.empty()) {
-      staging_ = true;
-      parents_made_ = os::make_folders(tidy(parent_of(output_.path)));
-      if (kept_[0]) os::make_folder(spare_, kOwnerMayAll);
+    for (std::size_t i = 0; i < changes_.size(); ++i) {
+      const Change& change = changes_[i];
+      if (is_kept(i)) continue;
+      if (change.after.kind != Kind::absent) choose_staged_path(i);
+      if (change.after.kind == Kind::folder) os::make_folder(staged_[i], kOwnerMayAll);
+      if (change.after.kind == Kind::link) os::make_link(change.target.text, staged_[i]);
+      files += change.after.kind == Kind::file || change.after.kind == Kind::link;
     }
-    for (std::size_t i = 0; i < wanted_.size(); ++i) {
-      if (kept_[i]) continue;
-      if (wanted_[i].is_folder()) {
-        os::make_folder(staged_[i], kOwnerMayAll);
-      } else {
-        ++files;
+    in_batches(changes_.size(), [&](std::size_t begin, std::size_t end) {
+      os::Looker looker;
+      for (std::size_t i = begin; i < end; ++i) {
+        const bool is_new_file = !staged_[i].empty() && changes_[i].after.kind == Kind::file;
+        is_new_file ? write_file(changes_[i], staged_[i])
+                    : verify(job_.cache, changes_[i], hashes, looker);
       }
-    }
-    in_parallel(wanted_.size(), [&](std::size_t i) {
-      const Node& node = wanted_[i];
-      if (!kept_[i] && node.kind == Node::Kind::file) return write_file(node, staged_[i]);
-      verify(job_.cache, node, hashes_);
-      if (!kept_[i] && node.kind == Node::Kind::link) os::make_link(node.target.text, staged_[i]);
     });
     return files;
   }
 
   void commit() {
-    if (grafts_.empty() && stale_.empty() && !modes_differ_) return;
-    const std::string& path = output_.path;
-    const std::string outgoing = output_.outgoing();
-    for (const auto& [i, mode] : kept_folder_modes_)
-      require_changeable(join(path, wanted_[i].path.text));
-    // Something may have taken a missing name since we looked.
-    for (const std::size_t i : grafts_) stale_.insert(wanted_[i].path.text);
-    const bool present = os::look_at(path).has_value();
-    // An overlay file system cannot rename the folders of its lower layers; those are mended in
-    // place.
-    const std::string work = present && os::try_rename(path, outgoing) ? outgoing : path;
-    try {
-      rescue(job_, hashes_, output_, work, stale_);
-    } catch (...) {
-      if (work != path) os::rename(work, path);
-      throw;
+    // Contents come before their folders. A file that is replaced goes only with its rename.
+    std::vector removals = match_.leftovers;
+    for (std::size_t i = changes_.size(); i-- > 0;) {
+      if (is_kept(i) || present(i).kind == Kind::absent) continue;
+      if (changes_[i].after.kind == Kind::absent || is_folder(changes_[i].after) ||
+          is_folder(present(i))) {
+        removals.emplace_back(changes_[i].path.text, match_.present[i]);
+      }
     }
-    if (kept_[0]) {
-      mend(work);
-      if (work != path) os::rename(work, path);
-    } else {
-      set_folder_modes(spare_);
-      if (present) os::remove_tree(work);
-      os::rename(spare_, path);
+    std::vector<std::string> touched(std::from_range, removals | std::views::keys);
+    for (const std::size_t i : staged_roots_) touched.push_back(changes_[i].path.text);
+    open_folders(touched);
+    hide_outputs(touched);
+
+    for (const auto& [path, seen] : removals) {
+      if (is_as_seen(path, seen)) os::remove_tree(current(path));
+    }
+    std::ranges::sort(staged_roots_, {}, [&](std::size_t i) { return changes_[i].order; });
+    for (const std::size_t i : staged_roots_) {
+      is_as_seen(changes_[i].path.text, match_.present[i]);
+      move_into_place(staged_[i], current(changes_[i].path.text));
+    }
+    renew_times();
+    // Last and from the inside out, since a mode may shut us out.
+    for (std::size_t i = changes_.size(); i-- > 0;) {
+      const Change& change = changes_[i];
+      if (is_folder(change.after) && present(i) != change.after) {
+        modes_[change.path.text] = change.after.mode;
+      }
+    }
+    for (const auto& [path, mode] : modes_ | std::views::reverse) {
+      if (os::is_folder(current(path))) os::set_mode(current(path), mode);
     }
   }
 
  private:
-  // Finds which of the wanted nodes are there already, and what else is.
-  void compare() {
-    kept_.resize(wanted_.size());
-    for (std::size_t i = 0; i < wanted_.size(); ++i) index_.emplace(wanted_[i].path.text, i);
-    Tree present;
-    try {
-      present = scan_tree(output_.path);
-    } catch (const std::system_error& failure) {
-      if (failure.code() != std::errc::permission_denied) throw;
-      present.emplace_back().kind = Node::Kind::special;  // so that all of it is replaced
-    }
-
-    std::vector<char> right(present.size());
-    in_parallel(present.size(), [&](std::size_t i) { right[i] = is_right(present[i]); });
-    for (std::size_t i = 0; i < present.size(); ++i) {
-      const std::string& path = present[i].path.text;
-      if (right[i]) {
-        const std::size_t at = index_.at(path);
-        kept_[at] = true;
-        if (present[i].is_folder()) kept_folder_modes_.emplace(at, present[i].mode);
-        modes_differ_ |= present[i].is_folder() && present[i].mode != wanted_[at].mode;
-      } else if (i == 0 || is_kept(parent_of(path))) {
-        stale_.insert(path);
-      }
-    }
+  static bool is_folder(const State& state) { return state.kind == Kind::folder; }
+  [[nodiscard]] const State& present(std::size_t i) const { return match_.present[i].state; }
+  [[nodiscard]] bool is_kept(std::size_t i) const {
+    return present(i) == changes_[i].after ||
+           (is_folder(present(i)) && is_folder(changes_[i].after));
   }
 
-  [[nodiscard]] bool is_kept(std::string_view path) const {
-    const auto found = index_.find(path);
-    return found != index_.end() && kept_[found->second];
-  }
-
-  [[nodiscard]] bool is_right(const Node& node) const {
-    const auto found = index_.find(node.path.text);
-    if (found == index_.end()) return false;
-    const Node& wanted = wanted_[found->second];
-    if (node.is_folder()) return wanted.is_folder();
-    if (node.kind != wanted.kind) return false;
-    if (node.kind == Node::Kind::link) return node.target == wanted.target;
-    // A wrong mode is not simply set, because the file may be hard-linked from elsewhere.
-    if (node.mode != wanted.mode || node.size != wanted.size) return false;
-    try {
-      return hashes_.of(join(output_.path, node.path.text), node.stamp) == wanted.content;
-    } catch (const std::system_error&) {
-      return false;
+  // A staged root is something new in a folder that is there. It is staged with all that lies below
+  // it.
+  void choose_staged_path(std::size_t i) {
+    const std::string& path = changes_[i].path.text;
+    const Change* const parent = find_path(changes_, parent_of(path));
+    if (parent != nullptr && !staged_[parent - changes_.data()].empty()) {
+      staged_[i] = join(staged_[parent - changes_.data()], name_of(path));
+      return;
     }
+    if (staged_roots_.empty()) os::make_folder(staging_, kOwnerMayAll);
+    staged_roots_.push_back(i);
+    staged_[i] = join(staging_, std::to_string(i));
   }
 
-  // A graft is a missing node whose folder is there. It is staged with all that lies below it.
-  void plan_staging() {
-    staged_.resize(wanted_.size());
-    for (std::size_t i = 0; i < wanted_.size(); ++i) {
-      if (kept_[i]) continue;
-      const std::string& path = wanted_[i].path.text;
-      if (i == 0 || is_kept(parent_of(path))) {
-        grafts_.push_back(i);
-        staged_[i] = i == 0 ? spare_ : join(spare_, std::to_string(i));
-      } else {
-        staged_[i] = join(staged_[index_.at(parent_of(path))], name_of(path));
-      }
-    }
-  }
-
-  void write_file(const Node& node, const std::string& path) const {
+  void write_file(const Change& change, const std::string& path) const {
     os::Descriptor file = os::create_file(path, 0600);
-    file.set_name("cannot restore " + join(output_.path, node.path.text));
-    job_.cache.read_content(node.content, [&](std::string_view piece) {
+    file.set_name("cannot restore " + change.path.text);
+    job_.cache.read_content(change.after.content, [&](std::string_view piece) {
       if (os::interruption() != 0) throw Interrupted{os::interruption()};
       file.write(piece);
     });
-    os::set_mode(file, node.mode);
+    os::set_mode(file, change.after.mode);
     file.close();
   }
 
-  void mend(const std::string& root) {
-    for (auto& [i, mode] : kept_folder_modes_) {
-      if ((mode & kOwnerMayAll) == kOwnerMayAll) continue;
-      mode |= kOwnerMayAll;
-      os::set_mode(join(root, wanted_[i].path.text), mode);
+  // Makes sure, before the first change, that each can be made.
+  void open_folders(const std::vector<std::string>& paths) {
+    for (const std::string_view parent :
+         std::set(std::from_range, paths | std::views::transform(parent_of))) {
+      const std::string folder = tidy(parent);
+      if (!os::can_change(folder)) {
+        throw Failure(folder + " belongs to another user, so what it holds cannot be replaced");
+      }
+      const unsigned mode = look_at(folder).state.mode;
+      if ((mode & kOwnerMayAll) != kOwnerMayAll) modes_[folder] = mode;
     }
-    for (const std::string& path : stale_) os::remove_tree(join(root, path));
-    for (const std::size_t i : grafts_) os::rename(staged_[i], join(root, wanted_[i].path.text));
-    set_folder_modes(root);
+    for (const auto& [folder, mode] : modes_) os::set_mode(folder, mode | kOwnerMayAll);
   }
 
-  // Last and from the inside out, since a mode may shut us out.
-  void set_folder_modes(const std::string& root) const {
-    for (std::size_t i = wanted_.size(); i-- > 0;) {
-      const Node& node = wanted_[i];
-      if (node.is_folder() && (!kept_[i] || kept_folder_modes_.at(i) != node.mode)) {
-        os::set_mode(join(root, node.path.text), node.mode);
+  void hide_outputs(const std::vector<std::string>& paths) {
+    for (const std::string& place : std::set(std::from_range, job_.owned)) {
+      const std::string output = job_.shown(place);
+      const auto is_inside = [&](const std::string& path) { return within(path, output); };
+      if (std::ranges::count_if(paths, is_inside) < 2 || std::ranges::contains(paths, output) ||
+          current(output) != output) {
+        continue;
       }
+      // A mount point, or a folder in a lower layer of an overlay, is mended in place.
+      if (std::rename(output.c_str(), work_path(output, ".old").c_str()) == 0) {
+        hidden_.push_back(output);
+      }
+    }
+  }
+
+  [[nodiscard]] std::string current(const std::string& path) const {
+    for (const std::string& output : hidden_) {
+      if (within(path, output)) return work_path(output, ".old") + path.substr(output.size());
+    }
+    return path;
+  }
+
+  // Whether the path still has what the lookup judged by, read afresh. Anything else is recovered.
+  bool is_as_seen(const std::string& name, const Observation& seen) const {
+    const std::string path = current(name);
+    State now = look_at(path).state;
+    if (now.kind == Kind::absent) return false;
+    if (now.kind == Kind::file) now.content = sha256(os::open_regular(path));
+    if (is_folder(now) ? is_folder(seen.state) && os::list_folder(path).empty()
+                       : now == seen.state) {
+      return true;
+    }
+    recover(job_.state, path, name);
+    return false;
+  }
+
+  static void move_into_place(const std::string& from, const std::string& to) {
+    if (os::try_rename(from, to)) return;
+    const std::string beside = work_path(to, ".new");  // on the file system of `to`
+    os::remove_tree(beside);
+    try {
+      os::duplicate(from, beside);
+      os::rename(beside, to);
+    } catch (const std::system_error&) {
+      os::remove_tree(beside);
+      throw;
+    }
+  }
+
+  // So that make finds nothing to do, no file stays older than an input or a file written before
+  // it.
+  void renew_times() const {
+    std::vector order(std::from_range, std::views::iota(std::size_t{0}, changes_.size()));
+    std::ranges::sort(order, {}, [&](std::size_t i) { return changes_[i].order; });
+    bool renewing = false;
+    for (const std::size_t i : order) {
+      if (changes_[i].after.kind != Kind::file) continue;
+      renewing =
+          renewing || !is_kept(i) || match_.present[i].facts.stamp.modified < match_.newest_input;
+      if (renewing) os::touch(current(changes_[i].path.text));
     }
   }
 
   const Job& job_;
-  const Output& output_;
-  const Tree& wanted_;
-  FileHashes& hashes_;
-  std::string spare_;
-
-  // Numbers are places in wanted_.
-  std::unordered_map<std::string_view, std::size_t> index_;
-  std::vector<bool> kept_;
-  std::unordered_map<std::size_t, unsigned> kept_folder_modes_;
-  std::vector<std::size_t> grafts_;
-  std::vector<std::string> staged_;
-  std::set<std::string> stale_;  // the topmost names that must go
-  bool modes_differ_ = false;
-
-  bool staging_ = false;
-  std::vector<std::string> parents_made_;
+  const Match& match_;
+  const std::vector<Change>& changes_;
+  const std::string staging_ = job_.shown(job_.staging_folder());
+  std::vector<std::string> staged_;  // for each change; empty if nothing is made for it
+  std::vector<std::size_t> staged_roots_;
+  std::vector<std::string> hidden_;
+  std::map<std::string, unsigned> modes_;  // that folders must have in the end
 };
 
 }  // namespace
 
-std::size_t restore(const Job& job, const StoredRun& run, FileHashes& hashes) {
-  std::optional<os::DeferredInterrupts> deferred;  // outlasts the cleaning up
-  std::vector<std::unique_ptr<Change>> changes;
-  std::size_t files = 0;
-  try {
-    for (std::size_t i = 0; i < job.outputs.size(); ++i) {
-      changes.push_back(std::make_unique<Change>(job, job.outputs[i], run.outputs[i], hashes));
-    }
-    deferred.emplace();
-    for (const auto& change : changes) files += change->stage();
-    for (const auto& change : changes) change->commit();
-  } catch (...) {
-    // Last first, for an earlier change may have made the folder that a later one stages in.
-    while (!changes.empty()) changes.pop_back();
-    throw;
-  }
+std::size_t restore(const Job& job, const Match& match, FileHashes& hashes) {
+  const os::DeferredInterrupts deferred;
+  Restore restore(job, match);
+  const std::size_t files = restore.stage(hashes);
+  restore.commit();
   return files;
 }
 
 void verify(const Cache& cache, const StoredRun& run, FileHashes& hashes) {
-  for (const Tree& tree : run.outputs) {
-    in_parallel(tree.size(), [&](std::size_t i) { verify(cache, tree[i], hashes); });
-  }
+  os::Looker looker;
+  for (const Change& change : run.changes) verify(cache, change, hashes, looker);
 }
 
 }  // namespace canon::memo

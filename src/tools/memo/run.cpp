@@ -1,234 +1,257 @@
-#include <exception>
+// The commands that take a job: run and explain.
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <ranges>
 #include <system_error>
-#include <thread>
 
 #include "tools/common/host.hpp"
 #include "tools/common/interrupts.hpp"
-#include "tools/memo/aside.hpp"
 #include "tools/memo/commands.hpp"
-#include "tools/memo/lookup.hpp"
-#include "tools/memo/output_lock.hpp"
+#include "tools/memo/declared_inputs.hpp"
+#include "tools/memo/execution.hpp"
+#include "tools/memo/parallel.hpp"
+#include "tools/memo/recovery.hpp"
 #include "tools/memo/restore.hpp"
-#include "tools/memo/snapshot.hpp"
-#include "tools/memo/store.hpp"
+#include "tools/memo/tracer.hpp"
 
 namespace canon::memo {
 namespace {
 
-// How long a process that the command left behind may keep its output open.
-constexpr std::chrono::seconds kTimeToCloseOutput{1};
+// A miss has to look at each.
+constexpr std::size_t kMostRunsOfAJob = 32;
+constexpr const char* kForced = "--force was given";
 
 void stop_if_interrupted() {
   if (os::interruption() != 0) throw Interrupted{os::interruption()};
 }
 
-// A run from the moment that it has the lock on its outputs.
 class Run {
  public:
-  Run(const Job& job, const StandardInput& input, OutputLock& lock)
-      : job_(job), input_(input), lock_(lock), hashes_(job.cache, job.site()), log_(job.cache) {
-    for (const Output& output : job.outputs) asides_.emplace_back(job, output);
-  }
+  explicit Run(const Options& options)
+      : options_(options),
+        job_(options),
+        input_(options.no_stdin),
+        outputs_lock_(job_.state, job_.owned),
+        restore_lock_(job_.state, {job_.staging_folder()}),
+        hashes_(job_) {}
 
-  int perform(Clock::time_point start) {
+  int perform() {
     job_.cache.sweep_if_idle();
-    {
-      const os::Descriptor shared = share_cache();
-      for (const Aside& aside : asides_) aside.finish_earlier_run(hashes_);
+    LookupResult found;
+    while ((found = lock_and_look_up()).needs_input) {
+      unlock();  // the writer may be a run that needs these
+      input_.read_ahead(*found.needs_input);
     }
-    const Snapshot snapshot = Snapshot::take(job_, input_, hashes_);
-    std::vector<std::string> reasons;
     try {
-      if (!snapshot.not_cached && try_to_hit(snapshot.key, start)) return 0;
-      reasons = snapshot.not_cached ? std::vector{*snapshot.not_cached}
-                                    : miss_reasons(job_, snapshot.key);
+      for (const std::string& path : found.damaged) drop(path);
+      if (found.match) return hit(*found.match);
     } catch (const Damage& damage) {
       say(damage.what());
-      reasons = {"its stored result is damaged"};
+      drop(found.match->path);
+      found.reasons = {"its stored result is damaged"};
     }
-    status("miss " + job_.label() + ": " + reasons[0] +
-           (reasons.size() > 1 ? " (and " + std::to_string(reasons.size() - 1) + " more)" : ""));
-    // A change within the same tick of the clock as the last one would leave no trace.
-    std::this_thread::sleep_for(snapshot.time_to_settle());
+    cache_lock_.close();
+    restore_lock_.unlock();
+    const std::size_t more = found.reasons.size() - 1;
+    status(std::format("miss {}: {}{}", job_.label(), found.reasons[0],
+                       more > 0 ? std::format(" (and {} more; see bxm-memo explain)", more) : ""));
     return miss();
   }
 
  private:
-  [[nodiscard]] os::Descriptor share_cache() const { return job_.cache.lock(os::Sharing::shared); }
-
   void status(const std::string& message) const {
-    if (!job_.options.quiet) say(message);
+    if (!options_.quiet) say(message);
   }
 
-  bool try_to_hit(const Key& key, Clock::time_point start) {
-    os::Descriptor shared = share_cache();
-    const std::optional<StoredRun> stored = find_run(job_.cache, key);
-    if (!stored) return false;
-    const Replay replay(job_.cache, stored->log);
-    const std::size_t files = restore(job_, *stored, hashes_);
+  static void drop(const std::string& run) {
+    try {
+      remove_run(run);
+    } catch (const std::system_error&) {
+      // The cache is read-only.
+    }
+  }
+
+  void unlock() {
+    cache_lock_.close();
+    restore_lock_.unlock();
+    outputs_lock_.unlock();
+  }
+
+  // Nothing is looked at before the locks are held, so nothing is out of date after a wait.
+  LookupResult lock_and_look_up() {
+    outputs_lock_.lock(options_.lock_wait, options_.quiet);
+    restore_lock_.lock(options_.lock_wait, options_.quiet);
+    start_ = Clock::now();
+    os::enter_folder(job_.folder);  // which the run that we waited for may have made anew
+    job_.locate_outputs();
+    finish_killed_run(job_);
+    cache_lock_ = job_.cache.lock(Sharing::shared);
+    declared_ = declared_inputs(job_, hashes_);
+    if (!options_.force) return look_up(job_, declared_, input_, hashes_);
+    std::ranges::for_each(hash_named(job_.cache.runs_of(job_.key)), drop);
+    return {{}, {}, {kForced}, {}};
+  }
+
+  int hit(const Match& match) {
+    const Replay replay(job_.cache, match.run.log);
+    const std::size_t files = restore(job_, match, hashes_);
     stop_if_interrupted();
-    os::touch(job_.cache.path(Shelf::runs, stored->key));
+    if (match.run.standard_input) input_.skip(*match.run.standard_input);
+    count_hit(match.path);
+    hashes_.last_run = relative_to(job_.cache.store(), match.path);
     hashes_.save();
-    // The reader of the replay may take its time.
-    shared.close();
-    lock_.unlock();
-    status("hit " + job_.label() + ": restored " + show_files(files) + " in " +
-           show_time(Clock::now() - start) + " (the run took " +
-           show_time(std::chrono::nanoseconds(stored->took)) + ")");
+    unlock();  // the reader of the replay may take its time
+    status(std::format("hit {}: restored {} in {} (the run took {})", job_.label(),
+                       show_files(files), show_time(Clock::now() - start_),
+                       show_time(std::chrono::nanoseconds(match.run.took))));
     replay.play();
-    return true;
+    return 0;
   }
 
   int miss() {
-    std::exception_ptr failure;
-    std::optional<std::string> not_cached;
+    AccessLog accesses(job_, hashes_);
+    LogRecorder log(job_);
+    const std::uint64_t size_limit = cache_size_limit();
+    job_.clean_environment();
+    Outcome outcome;
+    start_ = Clock::now();
     {
       const os::DeferredInterrupts deferred;
-      try {
-        run_command();
-        not_cached = how_it_failed();
-      } catch (...) {
-        failure = std::current_exception();
-        relay_.reset();
-      }
-      const bool succeeded = !failure && !not_cached;
-      for_each_aside(failure, [&](const Aside& a) { succeeded ? a.let_go() : a.put_back(); });
+      outcome = execute(job_, input_, accesses, log, outputs_lock_.file());
     }
-    if (!failure && !not_cached) not_cached = why_not_to_store();
-
-    const os::Descriptor shared = share_cache();
-    if (!failure && !not_cached) not_cached = try_to_store();
-    if (not_cached) status("not cached: " + *not_cached);
-    // After the store, since what the command wrote again then has a copy in the cache.
-    for_each_aside(failure, [&](const Aside& aside) { aside.clear(hashes_); });
+    const Clock::duration took = Clock::now() - start_;
+    cache_lock_ = job_.cache.lock(Sharing::shared);
+    try {
+      store(describe(outcome, accesses, log), log, took);
+    } catch (const std::runtime_error& reason) {
+      status(std::format("not cached: {}", reason.what()));
+    }
     hashes_.save();
-    // What the command left running has inherited the lock's file, so the guard stays until now.
-    lock_.unlock();
-    if (relay_) relay_->release();
-
-    if (failure) std::rethrow_exception(failure);
+    unlock();
+    keep_within(job_.cache, size_limit);
     stop_if_interrupted();
-    if (result_.write_failure) throw Failure(*result_.write_failure);
-    return result_.ending.code;
+    if (outcome.write_failure) throw Failure(*outcome.write_failure);
+    return outcome.ending.code;
   }
 
-  // One output's trouble does not keep the others from their step.
-  template <class Step>
-  void for_each_aside(std::exception_ptr& failure, Step step) const {
-    for (const Aside& aside : asides_) {
-      try {
-        step(aside);
-      } catch (const std::exception& trouble) {
-        if (failure) {
-          say(trouble.what());
-        } else {
-          failure = std::current_exception();
-        }
-      }
-    }
-  }
-
-  void start_command() {
-    const std::string program = job_.program();
-    try {
-      relay_.emplace(
-          os::Launch{
-              .arguments = job_.options.command, .program = program, .held = lock_.file().number()},
-          input_.feed);
-    } catch (const std::system_error& failure) {
-      // The program is there, so these two are about its first line.
-      const char* hint = "";
-      if (failure.code() == std::errc::executable_format_error) hint = "; a script needs a #! line";
-      if (failure.code() == std::errc::no_such_file_or_directory) {
-        hint = "; its #! line names no program, or has a Windows line end";
-      }
-      throw Failure(std::string("cannot run ") + failure.what() + hint);
-    }
-  }
-
-  void run_command() {
-    for (const Aside& aside : asides_) aside.take();
-    before_ = Snapshot::take(job_, input_, hashes_, &watch_);
-    for (const Output& output : job_.outputs) watch_.add_output(output.place);
-    lock_.sign();
-    stop_if_interrupted();
-    const Clock::time_point start = Clock::now();
-    start_command();
-    watch_.follow();
-    const auto record = [&](os::Stream stream, std::string_view text) {
-      if (!before_.not_cached) log_.add(stream, text);
+  // Throws NotCacheable.
+  StoredRun describe(const Outcome& outcome, AccessLog& accesses, const LogRecorder& log) {
+    const auto refuse_if = [](int number, std::string_view what) {
+      if (number != 0) throw NotCacheable(std::format("{} {}", what, number));
     };
-    result_ = relay_->run(record, kTimeToCloseOutput);
-    took_ = Clock::now() - start;
-  }
-
-  [[nodiscard]] std::optional<std::string> how_it_failed() const {
-    const os::Ending& ending = result_.ending;
-    if (os::interruption() != 0)
-      return "interrupted by signal " + std::to_string(os::interruption());
-    if (ending.signal != 0)
-      return "the command was killed by signal " + std::to_string(ending.signal);
-    if (ending.code != 0) return "the command failed with exit code " + std::to_string(ending.code);
-    return std::nullopt;
-  }
-
-  std::optional<std::string> why_not_to_store() {
-    if (before_.not_cached) return before_.not_cached;
-    if (result_.write_failure) return "what the command printed could not be passed on";
-    if (result_.left_open) return "the command left a process running that holds its output open";
-    if (result_.input_arrived) {
-      return "standard input is a pipe whose data or end came late (see --no-stdin)";
+    refuse_if(os::interruption(), "interrupted by signal");
+    refuse_if(outcome.ending.signal, "the command was killed by signal");
+    refuse_if(outcome.ending.code, "the command failed with exit code");
+    if (outcome.write_failure)
+      throw NotCacheable("what the command printed could not be passed on");
+    if (outcome.refusal) throw NotCacheable(*outcome.refusal);
+    for (const OsString& output : job_.key.outputs) {
+      if (os::look_at(output.text)) continue;
+      throw NotCacheable("output " + output.text +
+                         " is missing; name only what the command leaves");
     }
-    std::optional<std::string> change;
-    try {
-      change = before_.change_in(Snapshot::take(job_, input_, hashes_));
-      if (!change) change = watch_.disturbance();
-    } catch (const std::runtime_error& failure) {
-      return std::string("an input changed during the run: ") + failure.what();
-    }
-    return change ? std::optional(*change + " during the run") : std::nullopt;
+
+    StoredRun run;
+    run.key = job_.key;
+    run.bound = job_.names_project || log.names_project();
+    run.variables = job_.variables;
+    run.declared = declared_;
+    run.standard_input = input_.dependency(outcome.standard_input_use);
+    accesses.summarize(run);
+    const auto changed = declared_differences(run, declared_inputs(job_, hashes_), true);
+    if (!changed.empty()) throw NotCacheable(changed[0] + " during the run; run it again");
+    return run;
   }
 
-  std::optional<std::string> try_to_store() {
-    try {
-      store(job_, before_.key, log_, took_, hashes_);
-      return std::nullopt;
-    } catch (const std::runtime_error& failure) {
-      return failure.what();
+  // Contents come first and the record last, so a run is either whole or not there.
+  void store(StoredRun run, const LogRecorder& log, Clock::duration took) {
+    const Cache& cache = job_.cache;
+    cache.make_folders();
+    run.log = log.store();
+    std::map<Digest, std::string> files;
+    for (const Change& change : run.changes) {
+      if (change.after.kind == Kind::file) files.emplace(change.after.content, change.path.text);
     }
+    const std::vector distinct(std::from_range, files);
+    in_parallel(distinct.size(), [&](std::size_t i) {
+      cache.add_content(distinct[i].first, os::open_regular(distinct[i].second));
+    });
+
+    // The name leaves out the rest, so that the same run in several checkouts is stored once.
+    if (run.bound) run.folder = {job_.folder};
+    const std::string folder = cache.runs_of(run.key);
+    const std::string path = join(folder, hash_of(run).hex());
+    run.folder = {job_.folder};
+    run.label = {job_.label()};
+    run.stored = os::now();
+    run.took = std::chrono::nanoseconds(took).count();
+    cache.write(path, seal(run));
+    hashes_.last_run = relative_to(cache.store(), path);
+    std::ranges::for_each(hash_named(folder) | std::views::drop(kMostRunsOfAJob), drop);
   }
 
-  const Job& job_;
-  const StandardInput& input_;
-  OutputLock& lock_;
+  const Options& options_;
+  Job job_;
+  StandardInput input_;
+  PathLock outputs_lock_;
+  PathLock restore_lock_;
+  os::Descriptor cache_lock_;
   FileHashes hashes_;
-  std::vector<Aside> asides_;
-
-  // Only for a miss.
-  Watch watch_{job_};
-  Snapshot before_;
-  LogRecorder log_;
-  std::optional<os::Relay> relay_;
-  os::Relay::Result result_;
-  Clock::duration took_{};
+  std::vector<Input> declared_;
+  Clock::time_point start_;
 };
+
+// The run that traces this one sees all that the command does, and stores that.
+[[noreturn]] void run_nested(const Job& job) {
+  if (!job.options.quiet) say("not cached: this run is nested in another, which traces it");
+  job.clean_environment();
+  if (job.options.no_stdin)
+    ::dup2(os::Descriptor::open_to_read("/dev/null").number(), STDIN_FILENO);
+  exec_command(job.options.command);
+}
+
+// None for a hit.
+std::vector<std::string> reasons_to_run(const Job& job) {
+  if (job.options.force) return {kForced};
+  StandardInput input(job.options.no_stdin);
+  FileHashes hashes(job);
+  const std::vector<Input> declared = declared_inputs(job, hashes);
+  LookupResult found;
+  while ((found = look_up(job, declared, input, hashes)).needs_input) {
+    input.read_ahead(*found.needs_input);
+  }
+  if (!found.match) return found.reasons;
+  try {
+    verify(job.cache, found.match->run, hashes);
+    const Replay verified(job.cache, found.match->run.log);
+    return {};
+  } catch (const Damage& damage) {
+    return {damage.what()};
+  }
+}
 
 }  // namespace
 
 int run(const Options& options) {
-  const Job job(options);
-  std::vector<std::string> places;
-  places.reserve(job.outputs.size());
-  for (const Output& output : job.outputs) places.push_back(output.place);
-  OutputLock lock(job.state, places);
-  lock.lock(options.lock_wait, options.quiet);
+  if (is_traced()) run_nested(Job(options));
+  try {
+    return Run(options).perform();
+  } catch (const Interrupted& interrupted) {
+    return 128 + interrupted.signal;
+  }
+}
 
-  // Nothing is looked at before the lock is held, so nothing is out of date after a wait for it.
-  const Clock::time_point start = Clock::now();
-  os::enter_folder(job.folder);  // which the run that we waited for may have made anew
-  job.check_outputs();
-  const StandardInput input = StandardInput::examine(options.no_stdin);
-  return Run(job, input, lock).perform(start);
+int explain(const Options& options) {
+  const Job job(options);
+  const std::vector<std::string> reasons = reasons_to_run(job);
+  const std::string label = printable(job.label());
+  std::string answer = reasons.empty() ? "hit " + label + '\n' : "";
+  for (const std::string& reason : reasons) {
+    answer += std::format("miss {}: {}\n", label, printable(reason));
+  }
+  if (!options.quiet) os::Descriptor::standard_output().write(answer);
+  return reasons.empty() ? 0 : 1;
 }
 
 }  // namespace canon::memo

@@ -1,23 +1,61 @@
-// What Memo's standard input means for the key, and what the command gets in its place.
+// Standard input counts only if the command uses it, and what the command does not read stays there
+// for the next reader. For that a pipe or socket is only peeked at: the command gets a copy through
+// a pipe of one page, and the original is read once the command has taken the copy.
 #pragma once
 
-#include <canon/hash.hpp>
+#include <poll.h>
 
 #include <optional>
 #include <string>
 
-#include "tools/memo/relay.hpp"
+#include "tools/common/files.hpp"
+#include "tools/common/process.hpp"
+#include "tools/memo/records.hpp"
 
 namespace canon::memo {
 
-struct StandardInput {
-  // Reads a pipe for as long as it may be in the key.
-  static StandardInput examine(bool ignored);
+class StandardInput {
+ public:
+  enum class Use : std::uint8_t { none, examined, read };
 
-  os::Feed feed;
-  std::optional<Digest> content;            // of a pipe that ended, or of nothing
-  std::optional<std::uint64_t> file_start;  // for a regular file, which is hashed with the inputs
-  std::optional<std::string> not_cached;    // why, if it cannot be in a key
+  explicit StandardInput(bool ignored);
+
+  // Whether matches() needs read_ahead() first, which may wait for the writer.
+  [[nodiscard]] bool must_read_ahead(const StdinUse& use) const;
+  void read_ahead(const StdinUse& use);
+  [[nodiscard]] bool matches(const StdinUse& use) const;
+  // Leaves the input as the stored run did.
+  void skip(const StdinUse& use);
+
+  // The descriptor to give to the command.
+  const os::Descriptor& open_for_command();
+  // While the command runs, call feed() whenever this is ready.
+  [[nodiscard]] pollfd awaited() const;
+  void feed();
+  void stop_feeding();
+  // Throws NotCacheable.
+  [[nodiscard]] std::optional<StdinUse> dependency(Use use) const;
+
+ private:
+  [[nodiscard]] std::string peek(std::size_t most) const;
+  void consume(std::size_t count) const;
+  void settle(std::size_t count);
+
+  os::Descriptor own_;
+  os::Facts facts_;
+  StdinUse::Source source_ = StdinUse::Source::device;
+  std::int64_t start_ = 0;  // in a file
+
+  // Of a stream.
+  os::Pipe peeking_;
+  std::string ahead_;      // its start, as far as it is known
+  std::size_t taken_ = 0;  // how much of that is gone from the stream
+  std::int64_t awaited_size_ = -1;
+  bool ended_ = false;
+  os::Pipe feeding_;
+  std::string lent_;  // what is in that pipe
+  std::size_t consumed_ = 0;
+  Hasher consumed_hash_;
 };
 
 }  // namespace canon::memo
