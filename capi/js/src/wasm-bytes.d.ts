@@ -1,0 +1,5 @@
+// The build puts the compiled module here.
+declare module "#wasm" {
+  const bytes: Uint8Array<ArrayBuffer>;
+  export default bytes;
+}
