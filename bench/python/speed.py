@@ -1,74 +1,162 @@
 """Times bxm_canon beside orjson, and prints the ratios as Markdown.
 
-Usage: speed.py FILE...
-
-A .json file is one large value. Each line of any other file is a small value, as is each of the
-generated records. The garbage collector is on, and freeing the results is part of the time.
+Each file is one large input, and the records in it are small ones. The garbage collector is on, and
+freeing the results is part of the time.
 """
 
+import argparse
 import io
 import json
+import keyword
 import platform
-import random
-import sys
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import make_dataclass
+from dataclasses import dataclass, make_dataclass
+from functools import cache, cached_property
 from hashlib import sha256
 from pathlib import Path
 from statistics import geometric_mean, median
-from typing import Any
+from typing import Any, NamedTuple
 
 import bxm_canon as canon
-import orjson
-from orjson import OPT_SORT_KEYS
+from orjson import OPT_SORT_KEYS as SORTED
+from orjson import __version__ as orjson_version
+from orjson import dumps, loads
 
-ROUNDS = 11
-SLICE_SECONDS = 0.01
+ROUNDS = 5
+SLICE_SECONDS = 0.003
+MOST_RECORDS = 500
 METHOD = f"""\
-Each figure is the other side's time over ours, as the median of {ROUNDS} rounds in which they take
-turns, on CPython {platform.python_version()} with orjson {orjson.__version__}. The other side is \
-`orjson.dumps` with sorted keys, after
-`orjson.loads` where the input is text and before `hashlib.sha256` where the result is a hash;
-`decode` is beside `orjson.loads` of the compact text. Small inputs take a call for each record.
-Each side has its own copy of the values, and orjson reuses the UTF-8 that it leaves in their
-strings."""
+Ratios beside orjson {orjson_version} on CPython {platform.python_version()}: geometric means of \
+medians of {ROUNDS} alternating rounds.
+The other side is `orjson.loads` for text, `orjson.dumps` with sorted keys, and `hashlib.sha256`, as
+the job needs. It does not sort a dataclass's fields, and reuses the UTF-8 that it leaves in strings.
+Records are the items inside each file, and take a call each but in `hash_lines` and `records`."""
 
-# A function, and the arguments to call it with in turn. Each side pays for a lambda, or neither.
+# A function, and the arguments to call it with in turn. Each side pays for a lambda.
 Job = tuple[Callable[[Any], object], Sequence[object]]
 
 
-def record(rng: random.Random, items: int) -> dict[str, Any]:
-    def word() -> str:
-        return "".join(rng.choices("abcdefghijklmnopqrstuvwxyz", k=rng.randint(3, 12)))
+@dataclass
+class Input:
+    name: str
+    texts: list[bytes]
+    is_large: bool
 
-    made: dict[str, Any] = {
-        "id": rng.getrandbits(40),
-        "user": word(),
-        "paid": rng.random() < 0.5,
-        "total": round(rng.uniform(1, 900), 2),
-        "note": rng.choice([None, f"{word()} {word()}"]),
-    }
-    if items:
-        made["items"] = [
-            {"sku": word(), "count": rng.randint(1, 9), "price": round(rng.uniform(1, 99), 2),
-             "tags": [word(), word()]}
-            for _ in range(items)
-        ]
-    return made
+    @cached_property
+    def values(self) -> list[Any]:
+        values = [json.loads(text) for text in self.texts]
+        assert list(map(canon.hash_value, values)) == list(map(canon.hash_text, self.texts))
+        assert list(map(canon.decode, self.data)) == values
+        return values
+
+    @cached_property
+    def their_values(self) -> list[Any]:
+        return [json.loads(text) for text in self.texts]
+
+    @cached_property
+    def data(self) -> list[bytes]:
+        return [canon.from_text(text) for text in self.texts]
+
+    @cached_property
+    def compact(self) -> list[bytes]:
+        return [dumps(value, option=SORTED) for value in self.their_values]
 
 
-def record_texts(count: int, items: int) -> list[bytes]:
-    rng = random.Random(1)
-    return [json.dumps(record(rng, items)).encode() for _ in range(count)]
+def inputs_in(path: Path) -> Iterator[Input]:
+    def longest_run(value: Any, levels: int) -> list[Any]:
+        items = list(value.values()) if isinstance(value, dict) else value
+        if not (isinstance(items, list) and levels):
+            return []
+        maps = [item for item in items if isinstance(item, dict) and item]
+        return max([maps, *(longest_run(item, levels - 1) for item in items)], key=len)
+
+    text = path.read_bytes()
+    yield Input(path.name, [text], True)
+    records = longest_run(loads(text), 4)
+    texts = [dumps(each) for each in records[::len(records) // MOST_RECORDS + 1]]
+    if len(small := [each for each in texts if len(each) < 4096]) >= 25:
+        yield Input(f"records of {path.name}", small, False)
 
 
-def inputs(paths: list[Path]) -> Iterator[tuple[str, list[bytes]]]:
-    for name, items in [("records, 100 B", 0), ("records, 500 B", 5), ("records, 2 KB", 24)]:
-        yield name, record_texts(300, items)
-    for path in paths:
-        text = path.read_bytes()
-        yield path.name, [text] if path.suffix == ".json" else text.splitlines()
+@cache
+def dataclass_with(names: tuple[str, ...]) -> type:
+    return make_dataclass("Row", names)
+
+
+def as_dataclasses(value: Any) -> object:
+    if isinstance(value, list):
+        return list(map(as_dataclasses, value))
+    if not isinstance(value, dict):
+        return value
+    items = {name: as_dataclasses(item) for name, item in value.items()}
+    if all(name.isidentifier() and not keyword.iskeyword(name) and name[0] != "_"
+           for name in items):
+        return dataclass_with(tuple(items))(**items)
+    return items
+
+
+def their_hash_without(value: dict[str, object]) -> str:
+    rest = value.copy()
+    del rest["signature"]
+    return sha256(dumps(rest, option=SORTED)).hexdigest()
+
+
+def their_hash_lines(text: bytes) -> list[str]:
+    return [sha256(dumps(loads(line), option=SORTED)).hexdigest() for line in io.BytesIO(text)]
+
+
+def headline_jobs(given: Input) -> Iterator[tuple[str, Job, Job]]:
+    texts, ours, theirs = given.texts, given.values, given.their_values
+    hashes = (lambda v: canon.hash_value(v), lambda v: sha256(dumps(v, option=SORTED)).hexdigest())
+    their_dumps: Job = (lambda v: dumps(v, option=SORTED), theirs)
+    their_fmt: Job = (lambda t: dumps(loads(t), option=SORTED), texts)
+    yield "`hash_value`", (hashes[0], ours), (hashes[1], theirs)
+    yield "`encode`", (lambda v: canon.encode(v), ours), their_dumps
+    yield "`dumps`, RFC 8785", (lambda v: canon.dumps(v, form="jcs"), ours), their_dumps
+    yield "`hash_text`", (lambda t: canon.hash_text(t), texts), (
+        lambda t: sha256(dumps(loads(t), option=SORTED)).hexdigest(), texts)
+    yield "`jcs`", (lambda t: canon.jcs(t), texts), their_fmt
+    yield "`loads`", (canon.loads, texts), (loads, texts)
+    yield "`decode`, beside loading compact text", (canon.decode, given.data), (
+        loads, given.compact)
+    if given.is_large:
+        return
+    yield "`hash_value` of dataclasses", (hashes[0], list(map(as_dataclasses, ours))), (
+        hashes[1], list(map(as_dataclasses, theirs)))
+    signature = {"signature": "x" * 86}
+    yield "`hash_value` without a key", (
+        lambda v: canon.hash_value(v, without="$.signature"), [v | signature for v in ours]), (
+        their_hash_without, [v | signature for v in theirs])
+    block = [b"\n".join(texts)]
+    assert canon.hash_lines(block[0]) == list(map(canon.hash_value, ours))
+    yield "`hash_lines`", (canon.hash_lines, block), (their_hash_lines, block)
+    yield "`records`", (lambda t: [each.hash for each in canon.records(io.BytesIO(t))], block), (
+        their_hash_lines, block)
+
+
+def other_jobs(given: Input) -> Iterator[tuple[str, Job, Job]]:
+    """Functions that orjson has no like of, beside what its user would write."""
+    texts, data, compact = given.texts, given.data, given.compact
+    their_fmt: Job = (lambda t: dumps(loads(t), option=SORTED), compact)
+    yield "`from_text`", (lambda t: canon.from_text(t), compact), their_fmt
+    yield "`to_text`", (lambda d: canon.to_text(d), data), their_fmt
+    yield "`fmt`", (lambda t: canon.fmt(t), compact), their_fmt
+    their_check: Job = (lambda t: dumps(loads(t), option=SORTED) == t, compact)
+    yield "`is_in_form`", (lambda t: canon.is_in_form(t, form="jcs"), compact), their_check
+    yield "`check`", (lambda d: canon.check(d), data), their_check
+    their_hash: Job = (lambda t: sha256(t).hexdigest(), compact)
+    yield "`hash`, beside SHA-256 alone", (lambda d: canon.hash(d), data), their_hash
+    yield "`fingerprint`, likewise", (lambda d: canon.fingerprint(d), data), their_hash
+    yield "`select`", (lambda d: canon.select(d, "$.name"), data), (
+        lambda t: "name" in loads(t), compact)
+    yield "`diff_text`, beside `==`", (lambda t: canon.diff_text(t, t), texts), (
+        lambda t: loads(t) == loads(t), texts)
+    yield "`diff_value`, likewise", (lambda v: canon.diff_value(v, v), given.values), (
+        lambda v: dumps(v, option=SORTED) == dumps(v, option=SORTED), given.their_values)
+    yield "`hash_text` on two threads, beside one", (
+        lambda t: canon.hash_text(t, threads=2), texts), (lambda t: canon.hash_text(t), texts)
 
 
 def seconds(job: Job) -> float:
@@ -82,108 +170,39 @@ def seconds(job: Job) -> float:
     return elapsed / passes
 
 
-def ratio(ours: Job, theirs: Job) -> float:
-    return median(seconds(theirs) / seconds(ours) for _ in range(ROUNDS))
+class Figure(NamedTuple):
+    ratio: float
+    input: str
+    is_large: bool
 
 
-def hash_value(value: object) -> str:
-    return canon.hash_value(value)
+def row_of(name: str, figures: list[Figure]) -> str:
+    groups = ([each.ratio for each in figures if each.is_large == large] for large in (False, True))
+    means = [f"{geometric_mean(ratios):.2f}" if ratios else "" for ratios in groups]
+    worst = min(figures)
+    return f"| {name} | {means[0]} | {means[1]} | {worst.ratio:.2f}, {worst.input} |"
 
 
-def their_hash_value(value: object) -> str:
-    return sha256(orjson.dumps(value, option=OPT_SORT_KEYS)).hexdigest()
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="+", type=Path, help="JSON files")
+    parser.add_argument("--others", action="store_true", help="time the remaining functions")
+    parser.add_argument("--only", default="", help="only the rows whose names have this in them")
+    parser.add_argument("--each", action="store_true", help="also print each input's ratio")
+    arguments = parser.parse_args()
 
-
-def their_hash_text(text: bytes) -> str:
-    return sha256(orjson.dumps(orjson.loads(text), option=OPT_SORT_KEYS)).hexdigest()
-
-
-def value_ratios(texts: list[bytes]) -> list[float]:
-    ours, theirs = ([json.loads(text) for text in texts] for _ in range(2))
-    for text, value in zip(texts, ours):
-        assert canon.hash_value(value) == canon.hash_text(text)
-        assert canon.decode(canon.encode(value)) == orjson.loads(text)
-        assert orjson.loads(canon.dumps(value, form="jcs")) == value
-    return [
-        ratio((hash_value, ours), (their_hash_value, theirs)),
-        ratio((lambda value: canon.dumps(value, form="jcs"), ours),
-              (lambda value: orjson.dumps(value, option=OPT_SORT_KEYS), theirs)),
-    ]
-
-
-def text_ratios(texts: list[bytes]) -> list[float]:
-    compact = [orjson.dumps(orjson.loads(text)) for text in texts]
-    return [
-        ratio((lambda text: canon.hash_text(text), texts), (their_hash_text, texts)),
-        ratio((canon.decode, [canon.from_text(text) for text in texts]), (orjson.loads, compact)),
-        ratio((canon.loads, texts), (orjson.loads, texts)),
-    ]
-
-
-def job_ratios() -> Iterator[tuple[str, float]]:
-    texts = record_texts(2000, 5)
-
-    def as_dataclasses(slots: bool) -> list[object]:
-        values = [json.loads(text) for text in texts]
-        order = make_dataclass("Order", list(map(sys.intern, values[0])), slots=slots)
-        item = make_dataclass("Item", list(map(sys.intern, values[0]["items"][0])), slots=slots)
-        made = [order(**each | {"items": [item(**one) for one in each["items"]]})
-                for each in values]
-        assert list(map(hash_value, made)) == list(map(hash_value, values))
-        return made
-
-    for slots in False, True:
-        yield f"`hash_value` of dataclasses{' with slots' * slots}, unsorted by orjson", ratio(
-            (hash_value, as_dataclasses(slots)), (their_hash_value, as_dataclasses(slots)))
-
-    def their_hash_without(value: dict[str, object]) -> str:
-        rest = value.copy()
-        del rest["note"]
-        return sha256(orjson.dumps(rest, option=OPT_SORT_KEYS)).hexdigest()
-
-    values = [json.loads(text) for text in texts]
-    yield "`hash_value` without a key", ratio(
-        (lambda value: canon.hash_value(value, without="$.note"), values),
-        (their_hash_without, values))
-
-    block = [b"\n".join(texts)]
-    assert canon.hash_lines(block[0]) == list(map(hash_value, values))
-    line_by_line: Job = (lambda text: [their_hash_text(line) for line in io.BytesIO(text)], block)
-    yield "`hash_lines`", ratio((canon.hash_lines, block), line_by_line)
-    yield "`records`", ratio(
-        (lambda text: [each.hash for each in canon.records(io.BytesIO(text))], block), line_by_line)
-
-    array = [b"[%s]" % b",".join(texts * 10)]
-    assert canon.hash_text(array[0], threads=2) == hash_value(values * 10)
-    yield "`hash_text` of 10 MB with `threads=2`, beside one thread of ours", ratio(
-        (lambda text: canon.hash_text(text, threads=2), array), (canon.hash_text, array))
-
-
-def print_head(*names: str) -> None:
-    print("|", " | ".join(names), "|\n|---" + "|--:" * (len(names) - 1) + "|")
-
-
-def print_row(name: str, row: list[float]) -> None:
-    print("|", " | ".join([name, *(f"{each:.2f}" for each in row)]), "|", flush=True)
-
-
-def main(paths: list[Path]) -> None:
-    print(METHOD, end="\n\n")
-    print_head("Input", "`hash_value`", "`dumps`, RFC 8785", "`hash_text`", "`decode`", "`loads`")
-    groups: dict[str, list[list[float]]] = {}
-    for name, texts in inputs(paths):
-        row = value_ratios(texts) + text_ratios(texts)
-        print_row(name, row)
-        groups.setdefault("large" if len(texts) == 1 else "small", []).append(row)
-    for group, rows in groups.items():
-        print_row(f"**geometric mean, {group}**", [geometric_mean(each) for each in zip(*rows)])
-    print()
-    print_head("On records of 500 B", "Ratio")
-    for name, figure in job_ratios():
-        print_row(name, [figure])
+    figures: dict[str, list[Figure]] = defaultdict(list)
+    for given in (each for path in arguments.files for each in inputs_in(path)):
+        for name, ours, theirs in (other_jobs if arguments.others else headline_jobs)(given):
+            if arguments.only not in name:
+                continue
+            ratio = median(seconds(theirs) / seconds(ours) for _ in range(ROUNDS))
+            figures[name].append(Figure(ratio, given.name, given.is_large))
+            if arguments.each:
+                print(f"{ratio:5.2f} {name}: {given.name}")
+    print("| Function | Records | Files | Worst |\n|---|--:|--:|---|")
+    print(*(row_of(*each) for each in figures.items()), "", METHOD, sep="\n")
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
-        sys.exit(__doc__)
-    main([Path(file) for file in sys.argv[1:]])
+    main()
