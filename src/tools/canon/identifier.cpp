@@ -1,5 +1,7 @@
 #include "tools/canon/identifier.hpp"
 
+#include <ranges>
+
 #include "tools/canon/hash_all.hpp"
 #include "tools/canon/options.hpp"
 
@@ -9,11 +11,22 @@ namespace {
 // Follows the matches of each part of a key. No value starts with it.
 constexpr std::array<std::uint8_t, 1> kEndOfPart{0xff};
 
+// Of a well-formed path such as $.order.id; none for any other kind.
+std::vector<std::string_view> names_in(std::string_view path) {
+  std::vector<std::string_view> names;
+  std::string spelled = "$";
+  for (const auto name : path | std::views::split('.') | std::views::drop(1)) {
+    append_step(spelled, names.emplace_back(name));
+  }
+  if (spelled != path) names.clear();
+  return names;
+}
+
 }  // namespace
 
 Identity::Identity(const Arguments& arguments) : options(library_options(arguments)) {
   for (const std::string_view path : arguments.values(kKey)) {
-    key.push_back({path, compiled_path(path)});
+    key.push_back({path, compiled_path(path), names_in(path)});
   }
 }
 
@@ -63,15 +76,33 @@ std::optional<BadRecord> Identifier::take_apart(std::size_t index) {
   if (!record) return BadRecord{index, record.error()};
 
   for (const Identity::KeyPart& part : identity_.key) {
-    const auto matches = context_.select(*record, part.compiled);
-    if (!matches) return BadRecord{index, matches.error()};
-    if (matches->empty()) return BadRecord{index, {}, "missing key " + printable(part.path)};
-    for (const View match : *matches) key_bytes_.append(match.bytes());
+    const Error error = append_matches(*record, part);
+    if (error.status == Status::out_of_memory) return BadRecord{index, error};
+    if (error.status != Status::ok) {
+      return BadRecord{index, {}, "missing key " + printable(part.path)};
+    }
     key_bytes_.append(kEndOfPart);
   }
   value_bytes_.append(left_out.empty() ? record->bytes()
                                        : context_.without(*record, left_out)->bytes());
   return std::nullopt;
+}
+
+Error Identifier::append_matches(View record, const Identity::KeyPart& part) {
+  if (part.names.empty()) {
+    const auto matches = context_.select(record, part.compiled);
+    if (!matches) return matches.error();
+    for (const View match : *matches) key_bytes_.append(match.bytes());
+    return {matches->empty() ? Status::not_found : Status::ok};
+  }
+  // Unlike select(), this stops at the value.
+  for (const std::string_view name : part.names) {
+    const Lookup child = record[name];
+    if (!child) return child.error();
+    record = *child;
+  }
+  key_bytes_.append(record.bytes());
+  return {};
 }
 
 std::span<const Digest> Identifier::hash_values() {

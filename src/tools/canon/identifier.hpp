@@ -10,6 +10,7 @@ struct Identity {
   struct KeyPart {
     std::string_view path;
     Paths compiled;
+    std::vector<std::string_view> names;  // if the path is only steps like .name
   };
 
   explicit Identity(const Arguments& arguments);
@@ -53,6 +54,7 @@ class Identifier {
   };
 
   std::optional<BadRecord> take_apart(std::size_t index);
+  Error append_matches(View record, const Identity::KeyPart& part);
 
   const Identity& identity_;
   Records records_;
