@@ -23,3 +23,4 @@
 #include <canon/view.hpp>
 #include <canon/visit.hpp>
 #include <canon/writer.hpp>
+#include <map>

@@ -6,7 +6,6 @@
 #include <bit>
 #include <concepts>
 #include <initializer_list>
-#include <map>
 #include <string>
 #include <utility>
 
@@ -14,6 +13,8 @@ namespace canon::inline CANON_ABI {
 
 namespace detail {
 class Arena;
+struct MapEntry;
+struct MapExtras;
 struct ValueAccess;
 
 // Exact even in a program linked with -ffast-math, where a cast makes every subnormal zero.
@@ -27,8 +28,8 @@ inline double widen(float value) noexcept {
 inline double widen(double value) noexcept { return value; }
 }  // namespace detail
 
-// Copies are independent of each other. A decoded tree lies in a few blocks that its copies and
-// parts share until they are edited, and that live as long as any of them does.
+// Copies are independent of each other. A decoded tree lies in a few blocks, which its copies and
+// its large parts share until they are edited. A small part is copied out, and keeps none alive.
 //
 // A Value can hold what Canon cannot (NaN, ill-formed UTF-8, an unsigned number past int64, any
 // depth); encoding refuses those. Like a standard container, it throws std::bad_alloc.
@@ -63,20 +64,18 @@ class CANON_API Value {
 
   Value(const Value& other);
   Value(Value&& other) noexcept
-      : payload_(other.payload_),
-        shape_(std::exchange(other.shape_, 0)),
-        arena_(std::exchange(other.arena_, nullptr)) {}
+      : payload_(other.payload_), shape_(std::exchange(other.shape_, 0)), owner_(other.owner_) {}
   Value& operator=(Value other) noexcept {
     std::swap(payload_, other.payload_);
     std::swap(shape_, other.shape_);
-    std::swap(arena_, other.arena_);
+    std::swap(owner_, other.owner_);
     return *this;
   }
   ~Value() {
     if (kind() >= Kind::bytes) release();
   }
 
-  [[nodiscard]] Kind kind() const noexcept { return static_cast<Kind>(shape_ & 0xff); }
+  [[nodiscard]] Kind kind() const noexcept { return static_cast<Kind>(shape_ & kKindBits); }
   [[nodiscard]] bool is_null() const noexcept { return kind() == Kind::null; }
 
   // Status::wrong_type for a value of another kind. What they lend lasts until the next edit.
@@ -113,7 +112,6 @@ class CANON_API Value {
  private:
   friend struct detail::ValueAccess;
   using Array = std::vector<Value>;
-  using Map = std::map<std::string, Value, std::less<>>;
 
   union Payload {
     std::int64_t integer;
@@ -121,22 +119,39 @@ class CANON_API Value {
     const char* chars;
     const Value* nodes;  // in an arena: the items, or keys and values in turn
     Array* array;
-    Map* map;
+    detail::MapEntry* first_entry;
+  };
+  union Owner {
+    detail::Arena* arena;       // holds the content, if that was decoded and is unedited
+    detail::MapExtras* extras;  // of any other map; null for most
   };
 
+  // A shape has the kind, then flags, then from bit 8 the size.
+  static constexpr std::uint64_t kKindBits = 7;
   static constexpr std::size_t kPastInt64 = 1;  // in the place of an int's size
   static constexpr std::uint64_t shape(Kind kind, std::uint64_t size = 0) noexcept {
     return size << 8 | static_cast<std::uint8_t>(kind);
   }
 
   Value(Kind kind, std::string_view content);
-  Value(Payload payload, std::uint64_t kind_and_size, detail::Arena* arena) noexcept
-      : payload_(payload), shape_(kind_and_size), arena_(arena) {}
+  Value(Payload payload, std::uint64_t whole_shape, Owner owner) noexcept
+      : payload_(payload), shape_(whole_shape), owner_(owner) {}
   void release() noexcept;
 
   Payload payload_{};
   std::uint64_t shape_ = 0;
-  detail::Arena* arena_ = nullptr;  // holds the content, if it was decoded and is unedited
+  Owner owner_{};
+};
+
+// An entry of a map that is not in an arena, in a list in key order. Its key's bytes follow it.
+struct detail::MapEntry {
+  MapEntry* next;
+  Value value;
+  std::uint64_t key_shape;  // twice its size, and 1 more if it is not UTF-8
+
+  [[nodiscard]] std::string_view key() const noexcept {
+    return {reinterpret_cast<const char*>(this + 1), static_cast<std::size_t>(key_shape / 2)};
+  }
 };
 
 // The entries of a map, as a forward range.
@@ -149,15 +164,15 @@ class Value::Members {
 
     Iterator() = default;
     explicit Iterator(const Value* node) noexcept : node_(node) {}
-    explicit Iterator(Map::const_iterator entry) noexcept : entry_(entry) {}
+    explicit Iterator(const detail::MapEntry* entry) noexcept : entry_(entry) {}
 
     Member operator*() const noexcept {
-      if (node_ == nullptr) return {entry_->first, entry_->second};
+      if (node_ == nullptr) return {entry_->key(), entry_->value};
       return {{node_->payload_.chars, static_cast<std::size_t>(node_->shape_ >> 8)}, node_[1]};
     }
     Iterator& operator++() noexcept {
       if (node_ == nullptr) {
-        ++entry_;
+        entry_ = entry_->next;
       } else {
         node_ += 2;
       }
@@ -172,7 +187,7 @@ class Value::Members {
 
    private:
     const Value* node_ = nullptr;
-    Map::const_iterator entry_{};
+    const detail::MapEntry* entry_ = nullptr;
   };
 
   Members(Iterator first, Iterator last) noexcept : first_(first), last_(last) {}

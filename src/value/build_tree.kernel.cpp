@@ -9,11 +9,17 @@ class Builder {
  public:
   using At = Visitor::At;
 
+  struct Open {
+    Value* node;
+    At start;
+  };
+
   // The root is the first node. `stack` is outside so that all of this can stay in registers.
-  CANON_INLINE Builder(Arena& arena, Value** stack)
+  CANON_INLINE Builder(Arena& arena, Open* stack)
       : arena_(arena),
         room_(arena.first_room()),
         unclaimed_(arena.bytes().size()),
+        least_large_part_(arena.bytes().size() / kLargePartOneIn),
         slot_(room_.next++),
         top_(stack) {}
 
@@ -31,7 +37,7 @@ class Builder {
   CANON_INLINE bool string(At /*at*/, Bytes content) { return sized(Kind::string, content); }
   CANON_INLINE bool key(At /*at*/, Bytes content) { return sized(Kind::string, content); }
 
-  CANON_INLINE bool open(At /*at*/, Kind kind, std::size_t count) {
+  CANON_INLINE bool open(At at, Kind kind, std::size_t count) {
     // Every node takes a byte of its own. Counts that together claim more cannot all be true, and
     // must not be given memory.
     const std::size_t nodes = kind == Kind::map ? 2 * count : count;
@@ -41,14 +47,17 @@ class Builder {
     if (nodes > static_cast<std::size_t>(room_.end - room_.next)) [[unlikely]] {
       room_ = arena_.add_room(nodes);
     }
-    ValueAccess::make(slot_, kind, {.nodes = room_.next}, count, &arena_);
-    *top_++ = slot_ + 1;
+    ValueAccess::make_decoded(slot_, kind, {.nodes = room_.next}, count, arena_);
+    *top_++ = {slot_, at};
     slot_ = room_.next;
     room_.next += nodes;
     return true;
   }
-  CANON_INLINE bool close(At /*after*/, Kind /*kind*/) {
-    slot_ = *--top_;
+  CANON_INLINE bool close(At after, Kind /*kind*/) {
+    const auto [node, start] = *--top_;
+    if (between(start, after) >= least_large_part_) [[unlikely]]
+      ValueAccess::set(*node, ValueAccess::kLargePart);
+    slot_ = node + 1;
     return true;
   }
 
@@ -58,25 +67,31 @@ class Builder {
     return true;
   }
   CANON_INLINE bool sized(Kind kind, Bytes content) {
-    ValueAccess::make(slot_++, kind, {.chars = as_chars(content).data()}, content.size(), &arena_);
+    ValueAccess::make_decoded(slot_++, kind, {.chars = as_chars(content).data()}, content.size(),
+                              arena_);
     return true;
   }
 
   Arena& arena_;
   Arena::Room room_;
   std::size_t unclaimed_;
+  std::size_t least_large_part_;
   Value* slot_;
-  Value** top_;
+  Open* top_;
 };
 
 }  // namespace
 
 Result<Value> build_tree(Arena& arena) {
   const Value* const root = arena.first_room().next;
-  std::array<Value*, kMaxDepth> stack;
+  std::array<Builder::Open, kMaxDepth> stack;
   Builder builder(arena, stack.data());
   const Stop stop = walk<Input::unchecked>(arena.bytes(), builder);
-  if (!stop.failed()) return *root;
+  if (!stop.failed()) {
+    Value tree;
+    ValueAccess::share(*root, tree);
+    return tree;
+  }
   return (stop.status == Status::stopped ? check_document(arena.bytes()) : stop)
       .error(arena.bytes());
 }

@@ -12,6 +12,23 @@ CANON_INLINE void prefetch_beyond(const void* node) {
   __builtin_prefetch(static_cast<const char*>(node) + kAhead + 64);
 }
 
+// A tree's text was checked when it was made. Up to `Blocks` blocks are copied with no branch on
+// the size, which is hard to predict.
+template <std::size_t Blocks>
+CANON_INLINE std::uint8_t* put_short(std::uint8_t* out, const char* text, std::size_t size) {
+  assert(size <= Blocks * kLeastTextRoom);
+  const std::size_t last = std::max(size, kLeastTextRoom) - kLeastTextRoom;
+#pragma GCC unroll 4
+  for (std::size_t block = 0; block < Blocks; ++block) {
+    const std::size_t offset = block + 1 == Blocks ? last : std::min(block * kLeastTextRoom, last);
+    std::memcpy(out + 1 + offset, text + offset, kLeastTextRoom);
+  }
+  *out = static_cast<std::uint8_t>(size);
+  return out + 1 + size;
+}
+
+// Each value first tests for room. A short one and the short key after it fit in the slack.
+//
 // Each function returns the end of what it wrote, or null after a fault. `levels` is how many more
 // containers may be opened, which also bounds the recursion.
 class TreeEmitter {
@@ -23,12 +40,12 @@ class TreeEmitter {
   CANON_INLINE std::uint8_t* put(std::uint8_t* out, const Value& value, std::size_t levels) {
     const Kind kind = value.kind();
     const Tree::Payload& payload = Tree::payload(value);
-    if (kind == Kind::string) {
-      const Bytes text = as_bytes(Tree::chars(value));
-      out = put_tag(emitter_.with_room(out, text.size()), kTag<Kind::string>);
-      return Tree::is_decoded(value) ? put_decoded(out, text) : put_checked(out, text);
-    }
     out = emitter_.with_room(out, 0);
+    if (kind == Kind::string) {
+      if (Tree::has(value, Tree::kIllFormed)) [[unlikely]]
+        return fail(Status::invalid_utf8);
+      return put_text<4>(put_tag(out, kTag<Kind::string>), Tree::chars(value));
+    }
     if (kind == Kind::integer) {
       return Tree::is_past_int64(value) ? fail(Status::out_of_range)
                                         : put_int(out, payload.integer);
@@ -39,8 +56,9 @@ class TreeEmitter {
     }
     if (kind >= Kind::array) {
       if (levels == 0) return fail(Status::too_deep);
-      return kind == Kind::array ? put_array(out, value, levels - 1)
-                                 : put_map(out, value, levels - 1);
+      if (kind == Kind::array) return put_array(out, value, levels - 1);
+      return Tree::is_decoded(value) ? put_decoded_map(out, value, levels - 1)
+                                     : put_linked_map(out, value, levels - 1);
     }
     if (kind == Kind::bytes)
       return put_bytes(emitter_.with_room(out, Tree::size(value)), as_bytes(Tree::chars(value)));
@@ -53,13 +71,11 @@ class TreeEmitter {
     return nullptr;
   }
 
-  // Text in an arena was checked when it was decoded, and has slack after it.
-  CANON_INLINE static std::uint8_t* put_decoded(std::uint8_t* out, Bytes text) {
-    return copy_with_slack(put_varint(out, text.size()), text.data(), text.size());
-  }
-  CANON_INLINE std::uint8_t* put_checked(std::uint8_t* out, Bytes text) {
-    out = put_text(out, text);
-    return out != nullptr ? out : fail(Status::invalid_utf8);
+  template <std::size_t Blocks>
+  CANON_INLINE std::uint8_t* put_text(std::uint8_t* out, std::string_view text) {
+    if (kShortcuts && text.size() <= Blocks * kLeastTextRoom) [[likely]]
+      return put_short<Blocks>(out, text.data(), text.size());
+    return put_raw(put_varint(emitter_.with_room(out, text.size()), text.size()), as_bytes(text));
   }
 
   [[gnu::noinline]] std::uint8_t* put_array(std::uint8_t* out, const Value& array,
@@ -76,33 +92,36 @@ class TreeEmitter {
     return out;
   }
 
-  [[gnu::noinline]] std::uint8_t* put_map(std::uint8_t* out, const Value& map, std::size_t levels) {
-    const Tree::Payload& payload = Tree::payload(map);
-    if (Tree::is_decoded(map)) {
-      out = put_header<Kind::map>(out, Tree::size(map));
-      const Value* const end = payload.nodes + 2 * Tree::size(map);
-      for (const Value* node = payload.nodes; node != end && out != nullptr; node += 2) {
-        out = put_entry<true>(out, as_bytes(Tree::chars(*node)), node[1], levels);
+  [[gnu::noinline]] std::uint8_t* put_decoded_map(std::uint8_t* out, const Value& map,
+                                                  std::size_t levels) {
+    out = put_header<Kind::map>(out, Tree::size(map));
+    const Value* node = Tree::payload(map).nodes;
+    for (const Value* const end = node + 2 * Tree::size(map); node != end && out != nullptr;
+         node += 2)
+      out = put_entry(out, Tree::chars(*node), node[1], levels);
+    return out;
+  }
+
+  [[gnu::noinline]] std::uint8_t* put_linked_map(std::uint8_t* out, const Value& map,
+                                                 std::size_t levels) {
+    out = put_header<Kind::map>(out, Tree::size(map));
+    for (const MapEntry* entry = Tree::payload(map).first_entry; entry != nullptr && out != nullptr;
+         entry = entry->next) {
+      prefetch_beyond(entry);
+      if (entry->key_shape % 2 != 0) [[unlikely]] {
+        fault_.add_key(as_bytes(entry->key()));
+        return fail(Status::invalid_utf8);
       }
-      return out;
-    }
-    out = put_header<Kind::map>(out, payload.map->size());
-    for (const auto& [key, value] : *payload.map) {
-      prefetch_beyond(&key);
-      out = put_entry<false>(out, as_bytes(key), value, levels);
-      if (out == nullptr) break;
+      out = put_entry(out, entry->key(), entry->value, levels);
     }
     return out;
   }
 
-  template <bool Decoded>
-  CANON_INLINE std::uint8_t* put_entry(std::uint8_t* out, Bytes key, const Value& value,
+  CANON_INLINE std::uint8_t* put_entry(std::uint8_t* out, std::string_view key, const Value& value,
                                        std::size_t levels) {
-    out = emitter_.with_room(out, key.size());
-    out = Decoded ? put_decoded(out, key) : put_checked(out, key);
-    if (out != nullptr) out = put(out, value, levels);
+    out = put(put_text<2>(out, key), value, levels);
     if (out == nullptr) [[unlikely]]
-      fault_.add_key(key);
+      fault_.add_key(as_bytes(key));
     return out;
   }
 

@@ -2,10 +2,11 @@
 #include <canon/value.hpp>
 #include <ranges>
 
-#include "value/tree.hpp"
+#include "value/linked_map.hpp"
 
 namespace canon::inline CANON_ABI {
 
+using detail::LinkedMap;
 using detail::Tree;
 
 namespace {
@@ -31,22 +32,26 @@ bool alike(const Value& a, const Value& b) {
 }  // namespace
 
 Value::Value(Kind kind, std::string_view content) : shape_(shape(kind, content.size())) {
+  static constexpr std::array<char, detail::kLeastTextRoom> kNothing{};
+  payload_.chars = kNothing.data();
   if (content.empty()) return;
-  char* const chars = new char[content.size()];
-  content.copy(chars, content.size());
+  char* const chars = new char[std::max(content.size(), detail::kLeastTextRoom)];
   payload_.chars = chars;
+  if (kind == Kind::bytes) {
+    content.copy(chars, content.size());
+  } else if (!detail::store_text(content, chars)) {
+    shape_ |= Tree::kIllFormed;
+  }
 }
 
 Value Value::array(std::initializer_list<Value> items) {
-  return {{.array = new Tree::Owned<Array>(items)}, shape(Kind::array), nullptr};
+  return {{.array = new Tree::OwnedArray(items)}, shape(Kind::array), {}};
 }
 
 Value Value::map(std::initializer_list<std::pair<std::string_view, Value>> entries) {
-  Value made({.map = new Tree::Owned<Map>}, shape(Kind::map), nullptr);
-  for (const auto& [key, value] : entries) {
-    if (!made.payload_.map->emplace(key, value).second)
-      detail::throw_error({Status::duplicate_key});
-  }
+  Value made({.first_entry = nullptr}, shape(Kind::map), {.extras = nullptr});
+  for (const auto& [key, value] : entries) LinkedMap{made}[key] = value;
+  if (Tree::size(made) != entries.size()) detail::throw_error({Status::duplicate_key});
   return made;
 }
 
@@ -82,8 +87,7 @@ Result<std::string_view> Value::as_string() const noexcept {
 
 Result<std::size_t> Value::count() const noexcept {
   if (kind() < Kind::array) return kWrongType;
-  if (Tree::is_decoded(*this)) return Tree::size(*this);
-  return kind() == Kind::array ? payload_.array->size() : payload_.map->size();
+  return kind() == Kind::array ? Tree::items(*this).size() : Tree::size(*this);
 }
 
 Result<std::span<const Value>> Value::items() const noexcept {
@@ -97,15 +101,12 @@ Result<Value::Members> Value::entries() const noexcept {
   if (Tree::is_decoded(*this)) {
     return Members(Iterator(payload_.nodes), Iterator(payload_.nodes + 2 * Tree::size(*this)));
   }
-  return Members(Iterator(payload_.map->begin()), Iterator(payload_.map->end()));
+  return Members(Iterator(payload_.first_entry), Iterator());
 }
 
 const Value* Value::find(std::string_view key) const noexcept {
   if (kind() != Kind::map) return nullptr;
-  if (!Tree::is_decoded(*this)) {
-    const auto entry = payload_.map->find(key);
-    return entry == payload_.map->end() ? nullptr : &entry->second;
-  }
+  if (!Tree::is_decoded(*this)) return LinkedMap::find(*this, key);
   const auto key_at = [this](std::size_t entry) { return Tree::chars(payload_.nodes[2 * entry]); };
   const auto entries = std::views::iota(std::size_t{0}, Tree::size(*this));
   const auto entry = std::ranges::lower_bound(entries, key, {}, key_at);
@@ -130,16 +131,12 @@ const Value& Value::operator[](std::size_t index) const {
 Value& Value::operator[](std::size_t index) {
   or_throw(find(index), kind() == Kind::array);
   Tree::make_editable(*this, Kind::array);
-  return (*payload_.array)[index];
+  return Tree::detached((*payload_.array)[index]);
 }
 
 Value& Value::operator[](std::string_view key) {
   Tree::make_editable(*this, Kind::map);
-  auto entry = payload_.map->lower_bound(key);
-  if (entry == payload_.map->end() || entry->first != key) {
-    entry = payload_.map->emplace_hint(entry, key, nullptr);
-  }
-  return entry->second;
+  return Tree::detached(LinkedMap(*this)[key]);
 }
 
 void Value::push_back(Value item) {
@@ -157,7 +154,7 @@ void Value::insert(std::size_t index, Value item) {
 bool Value::erase(std::string_view key) {
   if (find(key) == nullptr) return false;
   Tree::make_editable(*this, Kind::map);
-  payload_.map->erase(payload_.map->find(key));
+  LinkedMap(*this).erase(key);
   return true;
 }
 

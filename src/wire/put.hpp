@@ -71,13 +71,4 @@ CANON_INLINE std::uint8_t* put_short_text(std::uint8_t* out, Vector content, std
   return out + 1 + size;
 }
 
-// A key, or a string after its tag, from a caller's memory. Null if it is not UTF-8.
-CANON_INLINE std::uint8_t* put_text(std::uint8_t* out, Bytes text) {
-  if (Wide content; load_short_ascii(text, content)) [[likely]]
-    return put_short_text(out, content, text.size());
-  const std::uint8_t* const end = text.data() + text.size();
-  return is_long_ascii(text) || is_utf8(text, end) ? put_raw(put_varint(out, text.size()), text)
-                                                   : nullptr;
-}
-
 CANON_KERNEL_END

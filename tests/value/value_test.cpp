@@ -4,6 +4,10 @@
 #include <canon/codec.hpp>
 #include <canon/convert.hpp>
 
+#include <malloc.h>
+#include <map>
+#include <random>
+
 #include "support/allocations.hpp"
 #include "support/bytes.hpp"
 #include "support/print.hpp"
@@ -183,6 +187,65 @@ TEST(Value, IsDecodedAndCopiedInFewAllocations) {
   EXPECT_LT(allocations_of([&] { return decode(bytes); }), 10U);
   const Value tree = *decode(bytes);
   EXPECT_EQ(allocations_of([&] { return Value(tree); }), 0U);
+}
+
+std::size_t heap_in_use() {
+  const struct mallinfo2 heap = mallinfo2();
+  return heap.uordblks + heap.hblkhd;
+}
+
+TEST(Value, SmallPartsDoNotKeepALargeTreeAlive) {
+  const Buffer bytes =
+      *from_text(R"({"name":"ann","tags":[{"k":"v"}],"rest":")" + repeat("x", 1 << 20) + "\"}");
+  const std::size_t before = heap_in_use();
+  std::vector<Value> kept;
+  for (const char* key : {"name", "tags"}) {
+    const Value to_copy_from = *decode(bytes);
+    kept.push_back(to_copy_from[key]);
+    Value to_move_from = *decode(bytes);
+    kept.push_back(std::move(to_move_from[key]));
+    Value edited = *decode(bytes);
+    edited.erase("rest");
+    kept.push_back(edited);
+  }
+  EXPECT_LT(heap_in_use(), before + 100'000);
+  EXPECT_EQ(*encode_text(kept), R"(["ann","ann",{"name":"ann","tags":[{"k":"v"}]},[{"k":"v"}],)"
+                                R"([{"k":"v"}],{"name":"ann","tags":[{"k":"v"}]}])");
+}
+
+TEST(Value, MapsOfAnySizeAgreeWithStdMap) {
+  std::mt19937 random(17);  // NOLINT(cert-msc32-c, cert-msc51-cpp): a failure must repeat
+  for (const std::size_t keys : {3, 40, 60, 500}) {
+    Value map = Value::map();
+    std::map<std::string, int> model;
+    for (int step = 0; step < 2000; ++step) {
+      const std::size_t pick = random() % keys;
+      const std::string key = std::string(pick % 70, static_cast<char>(pick % 3 * 50)) +
+                              (pick < 70 ? "" : std::to_string(pick));
+      ASSERT_EQ(map.find(key) != nullptr, model.contains(key));
+      if (random() % 3 == 0 || step / 250 % 4 == 2) {
+        ASSERT_EQ(map.erase(key), model.erase(key) == 1);
+      } else {
+        map[key] = model[key] = step;
+      }
+      if (step % 100 != 0) continue;
+      ASSERT_EQ(*encode(map), *encode(model));
+      map = step % 200 == 0 ? Value(map) : *decode(*encode(map));
+    }
+  }
+}
+
+TEST(Value, WritesStringsOfEveryLength) {
+  std::vector<std::string> words;
+  Value list = Value::array();
+  for (std::string word; word.size() < 300; word += static_cast<char>('a' + word.size() % 26)) {
+    words.push_back(word);
+    list.push_back(word);
+    ASSERT_EQ(encode(Value(word + "\xff")).error().status, Status::invalid_utf8);
+    ASSERT_EQ(encode(Value::map({{word + "\xff", 1}})).error().status, Status::invalid_utf8);
+  }
+  EXPECT_EQ(*encode(list), *encode(words));
+  EXPECT_EQ(*encode(*decode(*encode(list))), *encode(words));
 }
 
 TEST(Value, EntriesHaveAPostIncrement) {
