@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 4.4)
-project(canon VERSION 0.1.0 LANGUAGES C CXX
+project(canon VERSION 0.2.0 LANGUAGES C CXX
   DESCRIPTION "BXM Canon: a binary encoding in which every value has exactly one encoding")
 include(cmake/compiler.cmake)
 
