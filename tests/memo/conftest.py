@@ -210,5 +210,5 @@ def anywhere(request, work):
 def strace(work, needs_strace):
     """strace(*options) is the prefix that runs bxm-memo under strace, which writes ../trace."""
     plain = work.prefix
-    return lambda *options: ["env", "ASAN_OPTIONS=detect_leaks=0", "strace", "-o",
-                             work.root / "trace", *options, *plain]
+    work.env["ASAN_OPTIONS"] = "detect_leaks=0"  # for every run, since a variable is an input
+    return lambda *options: ["strace", "-o", work.root / "trace", *options, *plain]

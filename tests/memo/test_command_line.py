@@ -17,7 +17,7 @@ def test_status_lines(work):
                         work.run(COPY).err)
     work.write("in", "two\n")
     assert work.run(COPY).err == "bxm-memo: miss sh: input in changed\n"
-    assert work.run(COPY, "-q -o out").err == ""
+    assert work.run(COPY, "-q -i in -o out").err == ""
     assert "hit copy:" in work.run(COPY, "--name=copy --in in --out=./out/").err
 
 

@@ -86,7 +86,7 @@ def test_half_written_and_orphaned_files_are_ignored_and_then_collected(work):
     work.run(COPY)
     whole = work.stored()
     store = work.cache / "bxm-memo-2"
-    planted = [store / shelf / ("0" * 64) for shelf in ("known", "contents")]
+    planted = [store / shelf / ("0" * 64) for shelf in ("hashes", "contents")]
     for path in planted:
         path.write_bytes(whole[-1].read_bytes()[:3])
     assert not work.run(COPY).ran and len(work.results()) == 1
@@ -110,9 +110,11 @@ def test_gc_and_clear_touch_only_what_memo_made(work, line):
     assert work.results() == [] and len(list(work.cache.rglob("notes"))) == 3
 
 
-@pytest.mark.parametrize("flags", ["-o out", ""])
-@pytest.mark.parametrize("harm", ["rm -r out", "rm -r out/closed", "rm out/link out/tool",
-                                  "rm out/closed/deep/file; rmdir out/empty"])
+# Without -o only the clean tree hits: on any other, the plain command's `ln -s` would fail.
+@pytest.mark.parametrize("flags, harm", [
+    ("", "rm -r out"), ("-o out", "rm -r out"), ("-o out", "rm -r out/closed"),
+    ("-o out", "rm out/link out/tool"), ("-o out", "rm out/closed/deep/file; rmdir out/empty"),
+])
 def test_a_restore_gives_back_the_tree_exactly(work, flags, harm):
     work.run(AWKWARD, flags)
     expected = work.tree()

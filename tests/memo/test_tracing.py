@@ -113,6 +113,23 @@ def test_a_command_that_goes_by_its_own_earlier_result(twins, script):
         job.run()
 
 
+@pytest.mark.parametrize("script", ["cp -n in out", "cp --no-clobber in out", "cp -b in out",
+                                    "cp in t; mv -n t out; rm -f t"])
+def test_a_copy_that_spares_what_is_there(twins, script):
+    job = sh(twins, script)
+    for edit in ":", "rm out; echo two > in", "echo one > in", ":", "rm out":
+        job.edit(edit)
+        job.run()
+
+
+def test_removing_what_is_not_there_fails_as_it_would(twins):
+    job = sh(twins, "rm out && cp in out")
+    for edit in "echo old > out", ":", "rm out":
+        job.edit(edit)
+        job.run()
+    assert job.last.returncode == 1
+
+
 @pytest.mark.parametrize("script", [
     "cat in > out", "mkdir -p a/b; cp in a/b/c", "touch stamp", "cp in t; mv t out",
     "t=$(mktemp); cp in $t; cat $t; rm $t", "date > $XDG_CACHE_HOME/log; cat /proc/uptime > /dev/null",

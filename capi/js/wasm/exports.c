@@ -10,8 +10,8 @@
 #define IMPORT(name) [[clang::import_module("host"), clang::import_name(#name)]]
 
 IMPORT(outOfMemory) [[noreturn]] void out_of_memory();
-IMPORT(token) void take_token(int32_t role, canon_kind kind, const void* data, size_t size,
-                              double number);
+IMPORT(token)
+void take_token(int32_t role, canon_kind kind, const void* data, size_t size, double number);
 IMPORT(change) void take_change(const char* line);
 
 static canon_context* context;
@@ -76,7 +76,9 @@ EXPORT(explainWriter) void explain_writer(canon_status own_failure) {
 
 // ---- Paths --------------------------------------------------------------------------------------
 
-EXPORT(checkPath) canon_status check_path(size_t size) { return canon_check_path(input, size, &error); }
+EXPORT(checkPath) canon_status check_path(size_t size) {
+  return canon_check_path(input, size, &error);
+}
 
 EXPORT(setPaths) canon_status set_paths(size_t count) {
   const char** list = allocated(calloc(count, sizeof *list));

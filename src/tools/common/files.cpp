@@ -70,8 +70,8 @@ void follow(std::string& so_far, std::string_view path, int& links_left) {
       continue;
     }
     const std::string step = (so_far == "/" ? "/" : so_far + '/').append(name);
-    const std::optional<Facts> facts = look_at(step);
-    if (facts && facts->type == FileType::link && --links_left >= 0) {
+    struct stat status{};
+    if (::lstat(step.c_str(), &status) == 0 && S_ISLNK(status.st_mode) && --links_left >= 0) {
       follow(so_far, read_link(step), links_left);
     } else {
       so_far = step;

@@ -72,7 +72,8 @@ std::vector<Listed> list_folder(const std::string& path);
 std::string read_link(const std::string& path);
 
 // Where a path leads from the resolved folder `base`. Unlike realpath it goes on past names that do
-// not exist, so it also tells where a broken link points. The result has no link, "." or "..".
+// not exist or may not be seen, so it also tells where a broken link points. The result has no
+// link, "." or "..".
 std::string resolve(const std::string& base, const std::string& path);
 
 // Opens without following a link or waiting for a pipe, and refuses all but a regular file.

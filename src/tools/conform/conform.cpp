@@ -208,9 +208,9 @@ const Command kConform{
         "levels are output, refusal (of forbidden values) and, for jcs, strict (also of\n"
         "repeated keys and bad JSON).\n"
         "\n"
-        "With --batch, CMD reads lines 'ID OPERATION HEX', where OPERATION is hash, encode,\n"
-        "decode, the form or ping, and answers each with a line 'ID STATUS HEX': the exit\n"
-        "status, and the output or the message.\n",
+        "With --batch, CMD reads lines 'ID OPERATION HEX', where OPERATION is hash,\n"
+        "encode, decode, the form or ping, and answers each with a line 'ID STATUS HEX':\n"
+        "the exit status, and the output or the message.\n",
     .examples =
         "bxm-canon conform --only R11 -- bxm-canon\n"
         "bxm-canon conform --form jcs --only J2 -- bxm-canon\n"

@@ -41,7 +41,9 @@ Zone AccessLog::zone_of(const Node& node) const {
   if (!kernel && node.in_project) return node.parent->zone;
   for (const auto& [pattern, zone] : zones_) {
     const std::string_view stem(pattern.data(), pattern.size() - pattern.ends_with('*'));
-    if (stem.size() < pattern.size() ? path.starts_with(stem) : path == stem) return zone;
+    const bool extends_name = stem.size() < pattern.size() && path.starts_with(stem) &&
+                              !std::string_view(path).substr(stem.size()).contains('/');
+    if (extends_name || path == stem) return zone;
   }
   return name_of(path) == "__pycache__" ? std::max(Zone::tool_cache, node.parent->zone)
                                         : node.parent->zone;

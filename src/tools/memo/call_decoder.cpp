@@ -13,8 +13,10 @@
 
 #include <climits>
 #include <cstdio>
+#include <ranges>
 
 #include "tools/common/error.hpp"
+#include "tools/common/read.hpp"
 
 namespace canon::memo {
 namespace {
@@ -230,9 +232,9 @@ void CallDecoder::run(Node& program, int depth) {
 
 // These tools look at a file only to learn whether, or how, to write it anew.
 Look CallDecoder::kind_of_look() const {
-  constexpr std::array<std::string_view, 15> kBuilders{
-      "make",    "gmake", "ninja",    "rm",  "mkdir", "as",  "ld",     "ld.bfd",
-      "ld.gold", "lld",   "collect2", "gcc", "g++",   "cc1", "cc1plus"};
+  constexpr std::array<std::string_view, 14> kBuilders{
+      "make",    "gmake", "ninja",    "mkdir", "as",  "ld",  "ld.bfd",
+      "ld.gold", "lld",   "collect2", "gcc",   "g++", "cc1", "cc1plus"};
   char path[PATH_MAX];
   const ssize_t size = ::readlink(in_proc("exe").c_str(), path, sizeof path);
   std::string_view name = name_of({path, static_cast<std::size_t>(std::max<ssize_t>(size, 0))});
@@ -242,8 +244,24 @@ Look CallDecoder::kind_of_look() const {
     name = name.substr(0, end);
   }
   name.remove_prefix(name.rfind('-') + 1);
-  if (name == "cp" || name == "install") return Look::before_writing_file;
+  if (name == "cp" || name == "install" || name == "mv") {
+    const bool spares = has_option("binuC", {"--b", "--com", "--i", "--no-c", "--u"});
+    return spares ? Look::decisive : Look::before_writing_file;
+  }
+  if (name == "rm") return has_option("f", {"--f"}) ? Look::before_writing : Look::decisive;
   return std::ranges::contains(kBuilders, name) ? Look::before_writing : Look::decisive;
+}
+
+// Whether the caller was given one of those short options, or a long one that starts so.
+bool CallDecoder::has_option(std::string_view letters,
+                             std::initializer_list<std::string_view> prefixes) const {
+  const os::Block words = os::read_file(in_proc("cmdline"));
+  return std::ranges::any_of(std::views::split(words.view(), '\0'), [&](const auto& range) {
+    const std::string_view word(range);
+    if (!word.starts_with("--"))
+      return word.starts_with('-') && word.find_first_of(letters) != word.npos;
+    return std::ranges::any_of(prefixes, [&](auto prefix) { return word.starts_with(prefix); });
+  });
 }
 
 void CallDecoder::look(Node& node) {

@@ -43,6 +43,8 @@ class CallDecoder {
   [[nodiscard]] std::uint64_t flags_of(const SystemCall& call) const;
   [[nodiscard]] std::string in_proc(std::string_view name) const;
   [[nodiscard]] Look kind_of_look() const;
+  [[nodiscard]] bool has_option(std::string_view letters,
+                                std::initializer_list<std::string_view> prefixes) const;
   void look(Node& node);
 
   const Job& job_;
