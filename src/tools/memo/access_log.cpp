@@ -59,7 +59,7 @@ Node& AccessLog::child(Node& parent, std::string_view name, bool* is_new) {
   node.in_project = parent.in_project || node.path == job_.folder;
   node.zone = zone_of(node);
   if (node.zone == Zone::ignored) return node;
-  if (parent.before.state.kind == Kind::folder || parent.zone == Zone::ignored) {
+  if (may_hold_entries(parent.before.state) || parent.zone == Zone::ignored) {
     node.before = hashes_.observe(node.path);
   } else if (is_new != nullptr) {
     *is_new = false;  // it cannot have been there before, but nobody has looked

@@ -30,6 +30,11 @@ enum class Zone : std::uint8_t {
   ignored,
 };
 
+// A name that we may not look at could be a folder.
+inline bool may_hold_entries(const State& state) {
+  return state.kind == Kind::folder || state.kind == Kind::special;
+}
+
 // A path with no link on the way to it.
 struct Node {
   std::string path;

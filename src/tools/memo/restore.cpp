@@ -31,7 +31,10 @@ class Restore {
   Restore& operator=(const Restore&) = delete;
   ~Restore() {
     try {
-      for (const std::string& output : hidden_) os::rename(work_path(output, ".old"), output);
+      for (const std::string& output : hidden_) {
+        say(std::format("{} is half restored, and waits in {} for the job's next run", output,
+                        work_path(output, ".old")));
+      }
       if (!staged_roots_.empty()) os::remove_tree(job_.staging_folder());
     } catch (const std::system_error& failure) {
       say(failure.what());  // the next run tries again
@@ -94,6 +97,8 @@ class Restore {
     for (const auto& [path, mode] : modes_ | std::views::reverse) {
       if (os::is_folder(current(path))) os::set_mode(current(path), mode);
     }
+    for (; !hidden_.empty(); hidden_.pop_back())
+      os::rename(work_path(hidden_.back(), ".old"), hidden_.back());
   }
 
  private:

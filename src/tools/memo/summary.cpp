@@ -21,7 +21,9 @@ class AccessLog::Summary {
     for (const Item& item : items_) record(item);
 
     std::ranges::sort(made_, {}, [](const Item* item) {
-      return std::pair(item->after.facts.stamp.changed, item->node->last_write);
+      // A folder's time moves with its entries, and would make the order a matter of chance.
+      const bool is_folder = item->after.state.kind == Kind::folder;
+      return std::pair(is_folder ? 0 : item->after.facts.stamp.changed, item->node->last_write);
     });
     for (const Item* item : made_) add_change(*item);
     std::ranges::sort(run.inputs, {}, &Input::path);
@@ -49,7 +51,7 @@ class AccessLog::Summary {
 
   void gather(Node& node, std::size_t parent) {
     const std::size_t index = items_.size();
-    const bool reachable = parent == kNoParent || items_[parent].after.state.kind == Kind::folder;
+    const bool reachable = parent == kNoParent || may_hold_entries(items_[parent].after.state);
     const bool counts =
         node.zone == Zone::tracked || (node.zone != Zone::ignored && !node.written());
     if (counts) items_.push_back({&node, parent, reachable ? look_at(node.path) : Observation()});
