@@ -1,4 +1,4 @@
-// SHA-256 of many messages side by side, one in each lane of a vector.
+// SHA-256 of many messages side by side.
 #pragma once
 
 #include <canon/hash.hpp>

@@ -1,12 +1,11 @@
-// FIPS 180-4, sections 5.1.1 and 6.2.2, with a vector in place of each word.
+// FIPS 180-4, sections 5.1.1 and 6.2.2, for several messages side by side.
 #include "value/sha256_lanes.hpp"
 
 #include <utility>
 
 #include "wire/block.hpp"
 
-// Narrower vectors lose to a CPU's own SHA instructions, which WebAssembly lacks.
-#if defined(CANON_KERNEL_AVX512) || defined(__wasm_simd128__)
+#if defined(CANON_KERNEL_AVX512) || defined(CANON_KERNEL_AVX2) || defined(__wasm_simd128__)
 
 namespace canon::inline CANON_ABI::detail {
 namespace {
@@ -41,7 +40,75 @@ CANON_KERNEL_BEGIN
 namespace {
 
 constexpr std::size_t kBlockSize = 64;
+
+#ifdef CANON_KERNEL_AVX2
+
+// The CPU's SHA instructions beat a vector this narrow. Each waits for the one before, so a second
+// message fits in between.
+constexpr std::size_t kLaneCount = 2;
+constexpr std::size_t kFewestMessages = 2;
+bool has_lanes() { return __builtin_cpu_supports("sha") != 0; }
+
+// The eight words, named as the instructions hold them, from the top.
+struct ShaRegisters {
+  __m128i abef;
+  __m128i cdgh;
+};
+using LaneState = std::array<ShaRegisters, kLaneCount>;
+
+[[gnu::noinline, gnu::target("sha")]] void compress(
+    LaneState& state, const std::array<const std::uint8_t*, kLaneCount>& blocks) {
+  const __m128i big_endian = _mm_set_epi64x(0x0c0d0e0f08090a0b, 0x0405060700010203);
+  LaneState now = state;
+  __m128i schedules[kLaneCount][4];
+#pragma GCC unroll 16
+  for (std::size_t t = 0; t < kRoundConstants.size() / 4; ++t) {
+#pragma GCC unroll 4
+    for (std::size_t lane = 0; lane < kLaneCount; ++lane) {
+      const auto back = [&, lane](std::size_t steps) -> __m128i& {
+        return schedules[lane][(t - steps) % 4];
+      };
+      __m128i& words = back(0);
+      if (t < 4) {
+        words = _mm_shuffle_epi8(
+            _mm_loadu_si128(reinterpret_cast<const __m128i*>(blocks[lane]) + t), big_endian);
+      } else {
+        words = _mm_add_epi32(_mm_sha256msg1_epu32(words, back(3)),
+                              _mm_alignr_epi8(back(1), back(2), 4));
+        words = _mm_sha256msg2_epu32(words, back(1));
+      }
+      const __m128i sums = _mm_add_epi32(
+          words, _mm_loadu_si128(reinterpret_cast<const __m128i*>(&kRoundConstants[4 * t])));
+      auto& [abef, cdgh] = now[lane];
+      cdgh = _mm_sha256rnds2_epu32(cdgh, abef, sums);
+      abef = _mm_sha256rnds2_epu32(abef, cdgh, _mm_unpackhi_epi64(sums, sums));
+    }
+  }
+  for (std::size_t lane = 0; lane < kLaneCount; ++lane) {
+    state[lane] = {_mm_add_epi32(state[lane].abef, now[lane].abef),
+                   _mm_add_epi32(state[lane].cdgh, now[lane].cdgh)};
+  }
+}
+
+CANON_INLINE void reset(LaneState& state, std::uint32_t lanes) {
+  const auto [a, b, c, d, e, f, g, h] = std::bit_cast<std::array<int, 8>>(kInitialState);
+  for (; lanes != 0; lanes &= lanes - 1)
+    state[first_bit(lanes)] = {_mm_set_epi32(a, b, e, f), _mm_set_epi32(c, d, g, h)};
+}
+
+CANON_INLINE void deliver(const LaneState& state, std::size_t lane, Digest& digest) {
+  const auto [fe, ba, hg, dc] = std::bit_cast<std::array<std::uint64_t, 4>>(state[lane]);
+  std::uint8_t* out = digest.bytes.data();
+  for (const std::uint64_t pair : {ba, dc, fe, hg}) store_big(std::exchange(out, out + 8), pair);
+}
+
+#else
+
+// A vector stands in place of each word.
 constexpr std::size_t kLaneCount = Wide::kSize / 4;
+constexpr std::size_t kFewestMessages = kLaneCount / 2;
+bool has_lanes() { return true; }
+
 using LaneWords [[gnu::vector_size(Wide::kSize)]] = std::uint32_t;
 using LaneState = std::array<LaneWords, 8>;
 
@@ -113,6 +180,21 @@ CANON_INLINE LaneWords rotate(LaneWords x, int bits) { return x >> bits | x << (
            state[4] + e, state[5] + f, state[6] + g, state[7] + h};
 }
 
+CANON_INLINE void reset(LaneState& state, std::uint32_t lanes) {
+  LaneWords bits;
+  for (std::size_t i = 0; i < kLaneCount; ++i) bits[i] = 1U << i;
+  for (std::size_t i = 0; i < state.size(); ++i) {
+    state[i] = (bits & lanes) != 0 ? LaneWords{} + kInitialState[i] : state[i];
+  }
+}
+
+CANON_INLINE void deliver(const LaneState& state, std::size_t lane, Digest& digest) {
+  for (std::size_t i = 0; i < state.size(); i += 2)
+    store_big(&digest.bytes[4 * i], std::uint64_t{state[i][lane]} << 32 | state[i + 1][lane]);
+}
+
+#endif
+
 // Gives each lane the next message as soon as it is done with one.
 class LaneScheduler {
  public:
@@ -126,9 +208,10 @@ class LaneScheduler {
         if (!start_next(first_bit(rest))) busy ^= rest & -rest;
       }
       if (busy == 0) return;
-      reset(finished);
+      reset(state_, finished);
       finished = advance() & busy;
-      for (std::uint32_t rest = finished; rest != 0; rest &= rest - 1) deliver(first_bit(rest));
+      for (std::uint32_t rest = finished; rest != 0; rest &= rest - 1)
+        deliver(state_, first_bit(rest), *results_[first_bit(rest)]);
     }
   }
 
@@ -159,14 +242,6 @@ class LaneScheduler {
     return true;
   }
 
-  CANON_INLINE void reset(std::uint32_t lanes) {
-    LaneWords bits;
-    for (std::size_t i = 0; i < kLaneCount; ++i) bits[i] = 1U << i;
-    for (std::size_t i = 0; i < state_.size(); ++i) {
-      state_[i] = (bits & lanes) != 0 ? LaneWords{} + kInitialState[i] : state_[i];
-    }
-  }
-
   // Gives the lanes that have had their last block. An idle one goes round its tail.
   CANON_INLINE std::uint32_t advance() {
     std::array<const std::uint8_t*, kLaneCount> blocks;
@@ -181,13 +256,6 @@ class LaneScheduler {
     }
     compress(state_, blocks);
     return finished;
-  }
-
-  CANON_INLINE void deliver(std::size_t lane) {
-    for (std::size_t i = 0; i < state_.size(); i += 2) {
-      store_big(&results_[lane]->bytes[4 * i],
-                std::uint64_t{state_[i][lane]} << 32 | state_[i + 1][lane]);
-    }
   }
 
   const std::span<const Bytes> messages_;
@@ -207,11 +275,11 @@ class LaneScheduler {
 }  // namespace
 
 std::size_t sha256_in_lanes(std::span<const Bytes> messages, Digest* digests) {
-  if (messages.size() < kLaneCount / 2) return 0;
+  if (messages.size() < kFewestMessages || !has_lanes()) return 0;
   // A message that is much longer than the rest would run on with most lanes idle.
   std::size_t total = 0;
   for (const Bytes message : messages) total += message.size() + kBlockSize;
-  const std::size_t limit = total / (kLaneCount / 2);
+  const std::size_t limit = total / kFewestMessages;
   LaneScheduler(messages, limit, digests).run();
   return limit;
 }
