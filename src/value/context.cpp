@@ -119,8 +119,10 @@ Context::Text Context::format_text(std::string_view text, const Options& options
 
 Result<Digest> Context::hash_text(std::string_view text, const Options& options) noexcept {
   if constexpr (kHasThreads) {
-    if (options.threads > 1 && are_valid(options) && is_worth_threads(text, options)) {
-      return guarded([&] { return hash_in_pieces(TextSource(text), options, *this); });
+    if (options.threads > 1 && is_worth_threads(text, options)) {
+      return run(workspace_, text.data(), options, [&](Workspace& work) {
+        return hash_in_pieces(TextSource(text), options, work.piece_memory());
+      });
     }
   }
   return run_on_text(workspace_, text, options, [&](Workspace& work) -> Result<Digest> {

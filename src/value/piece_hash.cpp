@@ -29,8 +29,8 @@ class PieceParser {
     Bytes children{};
   };
 
-  PieceParser(const TextSource& text, const Options& options, Context& context)
-      : text_(text), options_(options), context_(context) {}
+  PieceParser(const TextSource& text, const Options& options, PieceMemory& memory)
+      : text_(text), options_(options), context_(memory.context), buffer_(memory.text) {}
 
   Parsed parse(const TextPiece& piece) {
     if (piece.ranges.empty()) return {Error{}};
@@ -93,31 +93,31 @@ class PieceParser {
   const TextSource& text_;
   const Options& options_;
   Context& context_;
-  Scratch<char> buffer_;
+  Scratch<char>& buffer_;
 };
 
 // Each thread hashes the next piece if that is ready and no other is hashing, and else parses one.
 class Pipeline {
  public:
   Pipeline(const TextSource& text, const Options& options, const PiecePlan& plan,
-           std::size_t threads)
+           std::span<PieceMemory> memory)
       : text_(text),
         options_(options),
         pieces_(plan.pieces),
+        memory_(memory),
         fault_(plan.fault),
-        parsed_(2 * threads) {}
+        parsed_(memory.size()) {}
 
-  void work(Context& context) noexcept {
+  void work() noexcept {
     std::unique_lock lock(mutex_);
     try {
-      PieceParser parser(text_, options_, context);
       while (!thrown_) {
         if (!is_hashing_ && slot(hashed_)) {
           hash_next(lock);
         } else if (taken_ == pieces_.size()) {
           break;
         } else if (taken_ - hashed_ < parsed_.size()) {
-          parse_next(lock, parser);
+          parse_next(lock);
         } else {
           progress_.wait(lock);
         }
@@ -141,12 +141,13 @@ class Pipeline {
     return parsed_[piece % parsed_.size()];
   }
 
-  void parse_next(std::unique_lock<std::mutex>& lock, PieceParser& parser) {
+  void parse_next(std::unique_lock<std::mutex>& lock) {
     const std::size_t index = taken_++;
     const TextPiece& piece = pieces_[index];
     const bool matters =
         !fault_ || (!piece.ranges.empty() && piece.ranges.front().begin <= fault_->offset);
     lock.unlock();
+    PieceParser parser(text_, options_, memory_[index % memory_.size()]);
     PieceParser::Parsed parsed = matters ? parser.parse(piece) : PieceParser::Parsed{Error{}};
     lock.lock();
     const Error error = parsed.document.error();
@@ -173,6 +174,7 @@ class Pipeline {
   const TextSource& text_;
   const Options& options_;
   const std::span<const TextPiece> pieces_;
+  const std::span<PieceMemory> memory_;  // for each slot
   Sha256 sha_;
 
   std::mutex mutex_;  // guards all below
@@ -188,24 +190,21 @@ class Pipeline {
 
 }  // namespace
 
-Result<Digest> hash_in_pieces(const TextSource& text, const Options& options, Context& context) {
+Result<Digest> hash_in_pieces(const TextSource& text, const Options& options,
+                              std::vector<PieceMemory>& memory) {
   // Larger pieces keep the plan of a huge text small.
   const auto piece_size = std::max<std::size_t>(least_piece_size, text.size() >> 16);
   const PiecePlan plan = plan_pieces(text, piece_size);
   const Options one_thread{.floats = options.floats, .strict_json = options.strict_json};
-  if (plan.pieces.size() == 1 && text.is_in_memory()) {
-    Scratch<char> unused;
-    return context.hash_text(text.view({0, text.size()}, unused), one_thread);
-  }
-
   const std::size_t threads =
       std::clamp<std::size_t>(options.threads, 1, std::min(kMostThreads, plan.pieces.size()));
-  Pipeline pipeline(text, one_thread, plan, threads);
-  // The caller's context may hold the text, and must not write over it.
-  const auto work = [&pipeline] {
-    Context own;
-    pipeline.work(own);
-  };
+  memory.resize(2 * threads);
+  if (plan.pieces.size() == 1 && text.is_in_memory()) {
+    return memory[0].context.hash_text(text.view({0, text.size()}, memory[0].text), one_thread);
+  }
+
+  Pipeline pipeline(text, one_thread, plan, memory);
+  const auto work = [&pipeline] { pipeline.work(); };
   {
     std::vector<std::jthread> helpers;
     try {
@@ -221,8 +220,8 @@ Result<Digest> hash_in_pieces(const TextSource& text, const Options& options, Co
 
 Result<Digest> hash_text(const ReadAt& read, const Options& options) {
   if (!detail::is_plain_hash(options)) return Error{Status::bad_argument};
-  Context context;
-  return detail::hash_in_pieces(detail::TextSource(read), options, context);
+  std::vector<detail::PieceMemory> memory;
+  return detail::hash_in_pieces(detail::TextSource(read), options, memory);
 }
 
 }  // namespace canon::inline CANON_ABI

@@ -26,8 +26,14 @@ inline bool is_worth_threads(std::string_view text, const Options& options) {
          text.size() >= 8 * least_piece_size.load(std::memory_order_relaxed);
 }
 
-// A text that cannot be cut is hashed in `context`. Throws std::bad_alloc, and what reading the
-// text throws.
-Result<Digest> hash_in_pieces(const TextSource& text, const Options& options, Context& context);
+// What one piece is parsed in.
+struct PieceMemory {
+  Scratch<char> text;
+  Context context;
+};
+
+// Throws std::bad_alloc, and what reading the text throws.
+Result<Digest> hash_in_pieces(const TextSource& text, const Options& options,
+                              std::vector<PieceMemory>& memory);
 
 }  // namespace canon::inline CANON_ABI::detail

@@ -9,11 +9,11 @@
 namespace canon::inline CANON_ABI::detail {
 
 struct TextPiece {
-  std::string prefix;             // bytes that come first: headers and keys of large containers
-  std::vector<TextRange> ranges;  // children of one container, in the order of the text
-  Kind inside = Kind::null;       // that container; null for the whole text
-  std::size_t count = 0;          // of those children
-  std::size_t depth = 0;          // of that container, from 1
+  std::string prefix;               // bytes that come first: headers and keys of large containers
+  std::vector<TextRange> ranges{};  // children of one container, in the order of the text
+  Kind inside = Kind::null;         // that container; null for the whole text
+  std::size_t count = 0;            // of those children
+  std::size_t depth = 0;            // of that container, from 1
 };
 
 struct PiecePlan {

@@ -8,6 +8,7 @@
 #include "text/printer.hpp"
 #include "value/hash_queue.hpp"
 #include "value/path_follower.hpp"
+#include "value/piece_hash.hpp"
 #include "value/shared_buffer.hpp"
 
 namespace canon::inline CANON_ABI::detail {
@@ -50,6 +51,7 @@ class Workspace {
   Lease lend(const void* result);
 
   HashQueue& queue() { return queue_; }
+  std::vector<PieceMemory>& piece_memory() { return piece_memory_; }
 
  private:
   ByteScratch& writable(Lease& slot) {
@@ -72,6 +74,7 @@ class Workspace {
   Bytes document_;                // empty while it is only in the pending output
   PathFollower follower_;
   HashQueue queue_;
+  std::vector<PieceMemory> piece_memory_;
   std::unique_ptr<JcsOrder> jcs_order_;
   PendingOutput pending_;
   KeyPredictor predictor_;
