@@ -66,7 +66,7 @@ class HitRate {
 struct KeyPredictor {
   static constexpr std::size_t kKeys = 768;
   static constexpr std::size_t kSlots = 1024;
-  static constexpr std::size_t kGaps = 16;
+  static constexpr std::size_t kGaps = 64;
   // A map with more keys is a dictionary, whose keys will not come again.
   static constexpr std::size_t kMostKeysInMap = 250;
 
@@ -82,6 +82,7 @@ struct KeyPredictor {
   std::array<std::uint16_t, kSlots> slots{};
   // White space, by depth.
   std::array<PredictedText, kGaps> gaps{};
+  std::array<std::uint8_t, kGaps> deep_gaps{};  // only the size, where it is too long for those
   // For each open map, the key whose value it is in.
   std::array<PredictedKey*, kMaxDepth + 1> outer_keys;
   HitRate hit_rate;

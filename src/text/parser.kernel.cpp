@@ -27,18 +27,41 @@ namespace {
   return {p, nullptr};
 }
 
-// Skips any white space, and makes it the next `guess`.
-[[gnu::noinline]] std::size_t skip_space(Window& window, std::size_t place, PredictedText& guess) {
+// How many bytes of white space a vector starts with.
+CANON_INLINE std::size_t leading_space(const std::uint8_t* p) {
+  const Wide text = Wide::load(p);
+  return Wide::first(~(text.equal(' ') | text.equal('\n') | text.equal('\r') | text.equal('\t')));
+}
+
+// Whether there are just `size` bytes of white space, at least as many as a vector has, and end in
+// a run of spaces.
+CANON_INLINE bool is_deep_indentation(const std::uint8_t* p, std::size_t size) {
+  Wide::Mask spaces = Wide::load(p + size - Wide::kSize).equal(' ');
+  for (std::size_t i = Wide::kSize; i + Wide::kSize < size; i += Wide::kSize)
+    spaces &= Wide::load(p + i).equal(' ');
+  return spaces == Wide::first_bits(Wide::kSize) && leading_space(p) == Wide::kSize &&
+         p[size] > ' ';
+}
+
+// Skips any white space, and makes it the next guess for that `level`.
+[[gnu::noinline]] std::size_t skip_space(Window& window, std::size_t place, KeyPredictor& predictor,
+                                         std::size_t level) {
   place = window.ensure(place);
+  std::uint8_t& deep = predictor.deep_gaps[level];
+  if (kShortcuts && deep != 0 && is_deep_indentation(window.at(place), deep))
+    return window.ensure(place + deep);
+
   const std::size_t start = window.offset(place);
   for (std::size_t size = Wide::kSize; size == Wide::kSize;) {
-    const Wide text = Wide::load(window.at(place));
-    size = Wide::first(~(text.equal(' ') | text.equal('\n') | text.equal('\r') | text.equal('\t')));
+    size = leading_space(window.at(place));
     place = window.ensure(place + size);
   }
   const std::size_t size = window.offset(place) - start;
-  if (size > 0 && size <= std::min(place, PredictedText::kLongest))
-    remember(guess, {window.at(place - size), size});
+  if (size > PredictedText::kLongest) {
+    deep = size <= UINT8_MAX ? static_cast<std::uint8_t>(size) : 0;
+  } else if (size > 0 && size <= place) {
+    remember(predictor.gaps[level], {window.at(place - size), size});
+  }
   return place;
 }
 
@@ -168,13 +191,14 @@ class Parser {
     const std::uint8_t* const p = here();
     if (*p > ' ') [[likely]]
       return *p;
-    PredictedText& gap = predictor_.gaps[(emitter_.depth() - Outer) % KeyPredictor::kGaps];
+    const std::size_t level = (emitter_.depth() - Outer) % KeyPredictor::kGaps;
+    const PredictedText& gap = predictor_.gaps[level];
     if (*p == ' ' && p[1] > ' ') {
       ++place_;
     } else if (kShortcuts && matches(gap, p) && p[gap.size] > ' ') [[likely]] {
       place_ += gap.size;
     } else if (*p != 0) {
-      place_ = skip_space(window_, place_, gap);
+      place_ = skip_space(window_, place_, predictor_, level);
     }
     return *here();
   }
