@@ -109,3 +109,13 @@ def test_a_fault_at_each_rename_leaves_each_output_whole(work, strace, fault, ph
         if not any(word in work.read("../trace") for word in ("INJECTED", "SIGKILL")):
             break
     assert nth > 3
+
+
+def test_a_run_that_carried_on_after_a_failed_write_is_not_stored(work):
+    private = ["unshare", "--map-root-user", "--mount", "sh", "-ec"]
+    mount = "mkdir -p small; mount -t tmpfs -o size=64k tmpfs small; cd small"
+    if subprocess.run([*private, mount], cwd=work.path, capture_output=True).returncode != 0:
+        pytest.skip("mount namespaces are forbidden")
+    work.prefix = [*private, mount + '; exec "$@"', "sh"]
+    error = work.run("head -c 100000 /dev/zero > out || :").err
+    assert "not cached: the project's disk is full" in error and work.results() == []

@@ -1,5 +1,6 @@
 // The commands that take a job: run and explain.
 #include <fcntl.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <ranges>
@@ -24,6 +25,14 @@ constexpr const char* kForced = "--force was given";
 
 void stop_if_interrupted() {
   if (os::interruption() != 0) throw Interrupted{os::interruption()};
+}
+
+// The tracer does not learn that a write failed, and a command may carry on after one.
+bool is_nearly_full(const std::string& folder) {
+  constexpr std::uint64_t kLeastRoom = 1 << 20;
+  struct statvfs disk{};
+  return ::statvfs(folder.c_str(), &disk) == 0 && (disk.f_flag & ST_RDONLY) == 0 &&
+         disk.f_blocks != 0 && std::uint64_t{disk.f_bavail} * disk.f_frsize < kLeastRoom;
 }
 
 class Run {
@@ -146,6 +155,9 @@ class Run {
     if (outcome.write_failure)
       throw NotCacheable("what the command printed could not be passed on");
     if (outcome.refusal) throw NotCacheable(*outcome.refusal);
+    if (is_nearly_full(job_.folder)) {
+      throw NotCacheable("the project's disk is full, so a write may have failed; make room");
+    }
     for (const OsString& output : job_.key.outputs) {
       if (os::look_at(output.text)) continue;
       throw NotCacheable("output " + output.text +
