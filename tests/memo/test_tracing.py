@@ -106,6 +106,8 @@ def test_libraries_and_the_loader_count(work):
     "gzip -kn in",
     "sed -i s/e/ee/ in",
     "set -C; echo x > once",
+    "cp late copy 2> /dev/null; echo x > late",
+    "echo new > link; ln -sf in link",
 ])
 def test_a_command_that_goes_by_its_own_earlier_result(twins, script):
     job = sh(twins, script)

@@ -77,6 +77,7 @@ Node& AccessLog::at(std::string_view path) {
 
 Node& AccessLog::resolve(const Caller& caller, Node& base, std::string_view path,
                          bool follow_last) {
+  caller_ = caller.thread;
   Node* node = &base;
   bool from_project = base.in_project || base.reached_from_project;
   bool from_root = !base.in_project && (base.reached_from_root || !from_project);
@@ -150,7 +151,9 @@ bool AccessLog::is_original(const Node& node) const {
 
 void AccessLog::look(Node& node, const std::function<Look()>& kind_of_look) {
   if (node.look == Look::decisive || node.written() || !node.in_project) return;
-  node.look = std::max(node.look, kind_of_look());
+  const Look kind = kind_of_look();
+  if (kind == Look::before_writing_file && node.copier == 0) node.copier = caller_;
+  node.look = std::max(node.look, kind);
 }
 
 void AccessLog::read(Node& node) { node.read = node.read || is_original(node); }
@@ -159,6 +162,8 @@ void AccessLog::write(Node& node, bool in_place) {
   if (!in_place) relink(node);
   node.last_write = ++time_;
   if (node.written()) return;
+  // What cp looked at and did not write was a source, or decided where the copy went.
+  if (node.copier != 0 && node.copier != caller_) node.look = Look::decisive;
   node.first_write = time_;
   node.in_place = in_place;
 }

@@ -47,6 +47,7 @@ struct Node {
   Observation before;
 
   Look look = Look::none;
+  pid_t copier = 0;                // the first whose look was before_writing_file
   bool read = false;               // its state before the run was used
   bool opened_or_created = false;  // the same, but an empty file would have done for none
   bool in_place = false;
@@ -107,6 +108,7 @@ class AccessLog {
   Node root_;
   Node* project_ = nullptr;
   std::set<std::pair<std::int64_t, std::int64_t>> relinked_;  // devices and inodes
+  pid_t caller_ = 0;                                          // of the last path that was resolved
   std::int64_t time_ = 0;
   bool bound_ = false;
 };

@@ -110,10 +110,15 @@ class AccessLog::Summary {
   // Whether it mattered to the command that the path was there, or was not, before it changed it.
   [[nodiscard]] bool presence_mattered(const Item& item) const {
     const Node& node = *item.node;
+    // Writing into the link or folder that it leaves would go another way.
+    const Kind left = item.after.state.kind;
+    if (node.in_place && node.before.state.kind != left &&
+        (left == Kind::link || left == Kind::folder))
+      return true;
     if (job_.owns(node.path)) return false;
     const std::int64_t listed = node.parent->first_decisive_listing;
     if (listed != 0 && listed < node.first_write) return true;
-    switch (item.after.state.kind) {
+    switch (left) {
       case Kind::absent: return node.look != Look::none;
       case Kind::folder: return node.look >= Look::before_writing_file;
       default: return node.look == Look::decisive;
