@@ -367,6 +367,60 @@ static void the_writers_first_failure_sticks(void) {
   EXPECT(depth == 512 && sticks(status, CANON_TOO_DEEP, NULL));
 }
 
+static void a_matcher_follows_paths_through_another_tree(void) {
+  const char* const texts[] = {"$.a[-1]", "$"};
+  canon_paths* paths = NULL;
+  canon_matcher* matcher = NULL;
+  canon_match match = -1;
+  OK(canon_paths_compile(texts, 1, &paths, NULL));
+  OK(canon_matcher_start(paths, &matcher, NULL));
+  canon_paths_free(paths);
+  EXPECT(canon_matcher_key(matcher, 0, SIZED("b"), &match) == CANON_OK &&
+         match == CANON_MATCH_NONE);
+  EXPECT(canon_matcher_key(matcher, 0, SIZED("a"), &match) == CANON_OK &&
+         match == CANON_MATCH_INSIDE);
+  EXPECT(canon_matcher_index(matcher, 1, 1, 3, &match) == CANON_OK && match == CANON_MATCH_NONE);
+  EXPECT(canon_matcher_index(matcher, 1, 2, 3, &match) == CANON_OK && match == CANON_MATCH_NAMED);
+  BAD_ARGUMENT(canon_matcher_key(NULL, 0, SIZED("a"), &match));
+  BAD_ARGUMENT(canon_matcher_key(matcher, 0, NULL, 1, &match));
+  BAD_ARGUMENT(canon_matcher_index(matcher, 0, 0, 1, NULL));
+  canon_matcher_free(matcher);
+
+  canon_error error = {0};
+  OK(canon_paths_compile(texts, 2, &paths, NULL));
+  EXPECT(canon_matcher_start(paths, &matcher, &error) == CANON_BAD_PATH && error.offset == 1);
+  canon_paths_free(paths);
+}
+
+static void a_refusal_has_a_hint(void) {
+  canon_error error = {0};
+  canon_hint hint = CANON_HINT_NONE;
+  uint8_t digest[32];
+  EXPECT(canon_digest(context, SIZED("{}\n{}\n"), NULL, digest, &error) == CANON_TEXT_TRAILING);
+  OK(canon_explain_hint(error, SIZED("{}\n{}\n"), &hint));
+  EXPECT(hint == CANON_HINT_JSON_LINES);
+  BAD_ARGUMENT(canon_explain_hint(error, SIZED("{}\n{}\n"), NULL));
+}
+
+static void functions_with_options_refuse_missing_pointers(void) {
+  const canon_options unknown = {.flags = 1U << 31};
+  const canon_bytes missing = {NULL, 1};
+  const canon_view* matches = NULL;
+  canon_bytes out;
+  uint8_t digest[32];
+  size_t count = 1;
+  BAD_ARGUMENT(canon_convert(NULL, SIZED("1"), NULL, &out, NULL));
+  BAD_ARGUMENT(canon_convert(context, SIZED("1"), NULL, NULL, NULL));
+  BAD_ARGUMENT(canon_convert(context, SIZED("1"), &unknown, &out, NULL));
+  BAD_ARGUMENT(canon_check_form(context, NULL, 1, NULL, NULL));
+  BAD_ARGUMENT(canon_digest(context, SIZED("1"), NULL, NULL, NULL));
+  BAD_ARGUMENT(canon_digest_many(context, &missing, 1, NULL, digest, &count, NULL));
+  EXPECT(count == 0);
+  OK(canon_digest_many(context, NULL, 0, NULL, NULL, NULL, NULL));
+  BAD_ARGUMENT(canon_paths_compile(NULL, 1, &(canon_paths*){NULL}, NULL));
+  BAD_ARGUMENT(canon_select(context, SIZED("\0"), NULL, &matches, &count, NULL));
+}
+
 static void the_original_functions_keep_their_conventions(void) {
   const uint8_t null_value[] = {0};
   char marker = 0;
@@ -415,6 +469,9 @@ int main(void) {
   a_visitor_can_stop();
   the_writer_takes_keys_in_any_order();
   the_writers_first_failure_sticks();
+  a_matcher_follows_paths_through_another_tree();
+  a_refusal_has_a_hint();
+  functions_with_options_refuse_missing_pointers();
   the_original_functions_keep_their_conventions();
   canon_writer_free(writer);
   canon_context_free(context);

@@ -124,6 +124,17 @@ def test_a_copy_that_spares_what_is_there(twins, script):
         job.run()
 
 
+@pytest.mark.parametrize("script, edits", [
+    ("mkdir -p d/e; sed -i s/1/2/ d; :", [":", "rm -r d; echo 1 > d", ":", ":"]),
+    ("cp in link; :", ["echo old > target; ln -s target link", "rm target"]),
+])
+def test_a_command_that_fails_on_what_is_there_now(twins, script, edits):
+    job = sh(twins, script)
+    for edit in edits:
+        job.edit(edit)
+        job.run()
+
+
 def test_removing_what_is_not_there_fails_as_it_would(twins):
     job = sh(twins, "rm out && cp in out")
     for edit in "echo old > out", ":", "rm out":

@@ -78,6 +78,7 @@ Node& AccessLog::at(std::string_view path) {
 Node& AccessLog::resolve(const Caller& caller, Node& base, std::string_view path,
                          bool follow_last) {
   caller_ = caller.thread;
+  ended_in_link_ = false;
   Node* node = &base;
   bool from_project = base.in_project || base.reached_from_project;
   bool from_root = !base.in_project && (base.reached_from_root || !from_project);
@@ -115,6 +116,7 @@ Node& AccessLog::resolve(const Caller& caller, Node& base, std::string_view path
       caller.on_descriptor(node->path);
     }
     read(*node);
+    ended_in_link_ |= last;
     path = rest = last ? target : std::format("{}/{}", target, path);
     node = node->parent;
   }
@@ -151,7 +153,9 @@ bool AccessLog::is_original(const Node& node) const {
 
 void AccessLog::look(Node& node, const std::function<Look()>& kind_of_look) {
   if (node.look == Look::decisive || node.written() || !node.in_project) return;
-  const Look kind = kind_of_look();
+  Look kind = kind_of_look();
+  // cp refuses to write through a broken link.
+  if (kind == Look::before_writing_file && ended_in_link_) kind = Look::decisive;
   if (kind == Look::before_writing_file && node.copier == 0) node.copier = caller_;
   node.look = std::max(node.look, kind);
 }

@@ -108,7 +108,8 @@ class AccessLog {
   Node root_;
   Node* project_ = nullptr;
   std::set<std::pair<std::int64_t, std::int64_t>> relinked_;  // devices and inodes
-  pid_t caller_ = 0;                                          // of the last path that was resolved
+  pid_t caller_ = 0;  // these two are of the last path that was resolved
+  bool ended_in_link_ = false;
   std::int64_t time_ = 0;
   bool bound_ = false;
 };

@@ -184,7 +184,10 @@ class Comparison {
     }
     if (change.in_place && now.facts.links > 1) return false;  // it would write to all the names
     if (now.state == change.before) return true;
-    return now.state.kind != Kind::folder && products_.include(change.path.text, now.state) &&
+    // mkdir and rmdir fail on a file, whoever made it.
+    const bool meets_folder = std::ranges::contains(
+        std::array{now.state.kind, change.before.kind, change.after.kind}, Kind::folder);
+    return !meets_folder && products_.include(change.path.text, now.state) &&
            (!change.in_place || now.state.kind == Kind::file);
   }
 

@@ -48,7 +48,10 @@ class Restore {
       const Change& change = changes_[i];
       if (is_kept(i)) continue;
       if (change.after.kind != Kind::absent) choose_staged_path(i);
-      if (change.after.kind == Kind::folder) os::make_folder(staged_[i], kOwnerMayAll);
+      if (is_folder(change.after)) {
+        os::make_folder(staged_[i], kOwnerMayAll);
+        os::set_mode(staged_[i], change.after.mode | kOwnerMayAll);
+      }
       if (change.after.kind == Kind::link) os::make_link(change.target.text, staged_[i]);
       files += change.after.kind == Kind::file || change.after.kind == Kind::link;
     }
