@@ -18,7 +18,8 @@ printf '%s\n' "${COMPREPLY[@]}"
 ZSH = r"""
 zmodload zsh/zpty
 zpty inner zsh -fi
-zpty -w inner 'fpath=($PWD ${(M)fpath:#*/Completion(|/Base)}); autoload compinit _files; compinit -uD'
+zpty -w inner 'fpath=($PWD ${(M)fpath:#*/Completion(|/Base)})'
+zpty -w inner 'autoload compinit _files; compinit -uD'
 zpty -w inner 'finish() { zle expand-or-complete; print -r -- $BUFFER > matches; exit }'
 zpty -w inner 'zle -N finish; bindkey "^I" finish; print READY$((1 + 1))'
 zpty -r inner shown '*READY2*'

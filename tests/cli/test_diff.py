@@ -144,7 +144,8 @@ def test_color(canon, files):
             canon("diff", "--text", *words, "a", "b", stdout=terminal.device, env=env, status=1)
             return terminal.shown()
 
-    assert shown() == canon("diff", "--text", "--color=always", "a", "b", status=1).stdout == colored
+    forced = canon("diff", "--text", "--color=always", "a", "b", status=1).stdout
+    assert shown() == forced == colored
     assert shown(NO_COLOR="1") == shown(TERM="dumb") == shown("--color=never")
     assert shown("--color=never").splitlines() == plain
 

@@ -29,7 +29,8 @@ def help_pages(canon):
 @pytest.fixture
 def man_page(canon):
     done = subprocess.run(["groff", "-man", "-ww", "-Tascii", "-P-cbou", "-rLL=200n"],
-                          input=canon("help", "--man").stdout.decode(), capture_output=True, text=True)
+                          input=canon("help", "--man").stdout.decode(), capture_output=True,
+                          text=True)
     assert (done.returncode, done.stderr) == (0, "")
     return done.stdout
 
@@ -60,8 +61,10 @@ def test_the_examples_in_the_help(shell, canon, tmp_path, help_pages):
 
 def test_every_command_and_option_is_documented(source, help_pages, man_page):
     for name, page in help_pages.items():
-        manual = (source / f"docs/{'conformance' if name == 'conform' else 'command'}.md").read_text()
-        for word in [name or "bxm-canon", *re.findall(r"^  (?:-\w,|   ) (?!--help)(--[\w-]+)", page, re.M)]:
+        file = "docs/conformance.md" if name == "conform" else "docs/command.md"
+        manual = (source / file).read_text()
+        options = re.findall(r"^  (?:-\w,|   ) (?!--help)(--[\w-]+)", page, re.M)
+        for word in [name or "bxm-canon", *options]:
             whole = re.compile(rf"(?<![\w-]){word}(?![\w-])")
             assert whole.search(manual) and whole.search(man_page), word
 

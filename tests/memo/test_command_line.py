@@ -91,7 +91,8 @@ def test_explain_gives_every_reason_and_changes_nothing(work):
     assert work.memo("explain", "--salt", "x", *job, "more", status=1).out.splitlines() == [
         f"miss copy: {reason}" for reason in [
             "input in changed", "input src/new was added", "input src/old was removed",
-            "the arguments changed", "environment variable COLOUR changed from unset (see --ignore-env)",
+            "the arguments changed",
+            "environment variable COLOUR changed from unset (see --ignore-env)",
             "the salt changed"]]
 
 

@@ -39,7 +39,7 @@ def test_the_cache_is_for_its_owner_alone(work):
 @pytest.mark.parametrize("lost", ["", "../cache/bxm-memo.mark"])
 def test_a_read_only_cache_gives_hits(work, lost):
     work.run(COPY)
-    work.shell( f"rm out {lost}; chmod -R a-w ../cache")
+    work.shell(f"rm out {lost}; chmod -R a-w ../cache")
     assert not work.run(COPY).ran
     assert "not cached" in work.run(COPY + " # changed").err
 
@@ -141,7 +141,7 @@ def test_what_a_user_does_to_an_output_is_left_to_the_command(twins, flags, edit
 def test_switching_back_removes_the_job_s_own_files_without_a_word(work):
     script = "rm -rf out; mkdir -p out/$(cat in); cp in out/$(cat in)/file"
     trees = {}
-    for text, ran in ("a", True), ("b", True), ("c", True), ("a", False), ("c", False), ("b", False):
+    for text, ran in zip("abcacb", [True] * 3 + [False] * 3):
         work.write("in", text)
         assert work.run(script).ran == ran
         assert trees.setdefault(text, work.tree()) == work.tree()

@@ -108,7 +108,8 @@ def test_tar(work, twins):
 
 def test_gzip_in_a_loop_that_reads_standard_input(work):
     put(work, {f"{name}.txt": name for name in "abc"})
-    loop = 'ls *.txt | while read f; do "$MEMO" run -o $f.gz -- gzip -k $f; done; zcat *.gz; rm *.gz'
+    loop = ('ls *.txt | while read f; do "$MEMO" run -o $f.gz -- gzip -k $f; done\n'
+            "zcat *.gz; rm *.gz")
     work.env["MEMO"], work.program = str(work.program), "sh"
     for word in "miss", "hit":
         done = work.memo("-c", loop)

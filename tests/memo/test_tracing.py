@@ -145,7 +145,8 @@ def test_removing_what_is_not_there_fails_as_it_would(twins):
 
 @pytest.mark.parametrize("script", [
     "cat in > out", "mkdir -p a/b; cp in a/b/c", "touch stamp", "cp in t; mv t out",
-    "t=$(mktemp); cp in $t; cat $t; rm $t", "date > $XDG_CACHE_HOME/log; cat /proc/uptime > /dev/null",
+    "t=$(mktemp); cp in $t; cat $t; rm $t",
+    "date > $XDG_CACHE_HOME/log; cat /proc/uptime > /dev/null",
 ])
 def test_a_plain_job_hits_on_its_second_run_whatever_else_changes(work, script):
     assert "not cached" not in work.run(script, "").err

@@ -22,9 +22,11 @@ def errors():
     """The errors by the line that caused them. GCC names it before the error, and Clang after."""
     compiler = shlex.split(os.environ.get("CANON_CXX", "c++"))
     is_clang = "clang" in subprocess.check_output([*compiler, "--version"], text=True)
-    flags = ["-std=c++23", "-fsyntax-only", f"-I{HERE}/../../include", "-ftemplate-backtrace-limit=0"]
+    flags = ["-std=c++23", "-fsyntax-only", f"-I{HERE}/../../include",
+             "-ftemplate-backtrace-limit=0"]
     flags += ["-ferror-limit=0"] if is_clang else ["-fdiagnostics-plain-output"]
-    run = subprocess.run([*compiler, *flags, "refused.cpp"], cwd=HERE, capture_output=True, text=True)
+    run = subprocess.run([*compiler, *flags, "refused.cpp"], cwd=HERE, capture_output=True,
+                         text=True)
     found = {}
     cause = None
     first_use = next(n for n, line in enumerate(LINES, 1) if line.startswith("void use("))
@@ -36,9 +38,11 @@ def errors():
     return found
 
 
-@pytest.mark.parametrize("number", EXPECTED, ids=lambda number: LINES[number - 1].split(";")[0].strip())
+@pytest.mark.parametrize("number", EXPECTED,
+                         ids=lambda number: LINES[number - 1].split(";")[0].strip())
 def test_is_refused_with_one_message(number, errors):
-    assert [EXPECTED[number] in error for error in errors.get(number, [])] == [True], errors.get(number)
+    found = errors.get(number, [])
+    assert [EXPECTED[number] in error for error in found] == [True], found
 
 
 def test_nothing_else_is_refused(errors):
