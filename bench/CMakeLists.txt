@@ -13,7 +13,8 @@ target_link_libraries(bench_baselines PUBLIC
 add_executable(canon-bench
   derived.cpp generated.cpp input.cpp main.cpp maker.cpp measure.cpp ours.cpp)
 target_link_libraries(canon-bench PRIVATE bench_baselines absl::flags_parse)
-target_compile_options(canon-bench PRIVATE -Wno-cpp) # Debian's Abseil includes <ciso646>
+# Debian's Abseil includes <ciso646>, and uses __COUNTER__.
+target_compile_options(canon-bench PRIVATE -Wno-cpp -Wno-c2y-extensions)
 target_compile_definitions(canon-bench PRIVATE
   CANON_BENCH_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 

@@ -25,10 +25,12 @@ template <class Step>
 // `step(index)` does the work on one document, and keeps its scratch memory from call to call.
 // `comparable` turns what it returns into the job's result, and is not timed.
 template <class Step, class Comparable>
-Job make_job(const Input& input, Step step, Comparable comparable) {
+Job make_job(const Input& input, Step step, const Comparable& comparable) {
   const auto shared = std::make_shared<Step>(std::move(step));
   const auto run = [shared, count = input.text.count()] { run_steps(*shared, count); };
-  return {run, [=](std::size_t index) { return std::string(comparable((*shared)(index))); }};
+  return {run, [shared, comparable = auto(comparable)](std::size_t index) {
+            return std::string(comparable((*shared)(index)));
+          }};
 }
 
 inline constexpr auto kAsIs = [](std::string_view output) { return std::string(output); };

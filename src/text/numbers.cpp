@@ -186,7 +186,7 @@ Result<std::vector<std::string_view>> inexact_floats(std::string_view text) noex
     const std::uint8_t* const end = as_bytes(text).data() + text.size();
     bool in_string = false;
     for (const std::uint8_t* p = as_bytes(text).data(); p != end;) {
-      if (in_string || !(*p == '-' || detail::is_digit(*p))) {
+      if (in_string || (*p != '-' && !detail::is_digit(*p))) {
         in_string ^= *p == '"';
         p += *p == '\\' && p + 1 != end ? 2 : 1;
         continue;

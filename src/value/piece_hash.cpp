@@ -209,7 +209,8 @@ Result<Digest> hash_in_pieces(const TextSource& text, const Options& options,
     std::vector<std::jthread> helpers;
     try {
       while (helpers.size() + 1 < threads) helpers.emplace_back(work);
-    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer threads will do
+    } catch (const std::system_error&) {
+      // Fewer threads will do.
     }
     work();
   }

@@ -9,9 +9,9 @@ namespace canon::inline CANON_ABI::detail {
 Kernel best_kernel() {
 #ifdef __x86_64__
   __builtin_cpu_init();
-#define CANON_AND_SUPPORTS(feature) &&__builtin_cpu_supports(feature)
-  if (true CANON_AVX512_FEATURES(CANON_AND_SUPPORTS)) return Kernel::avx512;
-  if (true CANON_AVX2_FEATURES(CANON_AND_SUPPORTS)) return Kernel::avx2;
+#define CANON_SUPPORTS(feature) __builtin_cpu_supports(feature) != 0,
+  if (std::ranges::min({CANON_AVX512_FEATURES(CANON_SUPPORTS)})) return Kernel::avx512;
+  if (std::ranges::min({CANON_AVX2_FEATURES(CANON_SUPPORTS)})) return Kernel::avx2;
 #endif
   return Kernel::portable;
 }

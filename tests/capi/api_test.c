@@ -29,7 +29,7 @@ static int holds(canon_bytes bytes, const char* content, size_t size) {
 
 static int spells(canon_bytes bytes, const char* text) {
   canon_bytes out;
-  return canon_to_text(context, bytes.data, bytes.size, 0, &out, NULL) == CANON_OK &&
+  return canon_to_text(context, bytes.data, bytes.size, 0, &out, nullptr) == CANON_OK &&
          strcmp((const char*)out.data, text) == 0;
 }
 
@@ -37,8 +37,8 @@ static int spells(canon_bytes bytes, const char* text) {
 static canon_view parsed(const char* text) {
   canon_bytes bytes = {0};
   canon_view root = {0};
-  OK(canon_from_text(context, text, strlen(text), 0, &bytes, NULL));
-  OK(canon_view_of(bytes.data, bytes.size, &root, NULL));
+  OK(canon_from_text(context, text, strlen(text), 0, &bytes, nullptr));
+  OK(canon_view_of(bytes.data, bytes.size, &root, nullptr));
   return root;
 }
 
@@ -48,9 +48,9 @@ static void two_spellings_give_one_encoding_and_one_hash(void) {
     canon_bytes bytes = {0};
     uint8_t digest[32] = {0};
     char hex[65];
-    OK(canon_from_text(context, texts[i], strlen(texts[i]), 0, &bytes, NULL));
+    OK(canon_from_text(context, texts[i], strlen(texts[i]), 0, &bytes, nullptr));
     EXPECT(holds(bytes, SIZED("\10\2\1a\3\4\1b\3\2")));
-    OK(canon_hash_text(context, texts[i], strlen(texts[i]), 0, digest, NULL));
+    OK(canon_hash_text(context, texts[i], strlen(texts[i]), 0, digest, nullptr));
     OK(canon_hex(digest, sizeof digest, hex));
     EXPECT(strcmp(hex, "e70e7c7b89c3a8b38fe00713290413936c9f976266c102b35aa91556dcc5233a") == 0);
   }
@@ -88,15 +88,15 @@ static void statuses_keep_their_numbers(void) {
 static void outputs_are_written_on_success_and_errors_on_failure(void) {
   const uint8_t untouched[32] = {0};
   uint8_t digest[32] = {0};
-  canon_bytes out = {NULL, 99};
+  canon_bytes out = {nullptr, 99};
   canon_error error = {77, 88};
   OK(canon_check(SIZED("\0"), &error));
   OK(canon_format(context, SIZED("1"), 0, &(canon_bytes){0}, &error));
   EXPECT(error.status == 77 && error.offset == 88);
-  EXPECT(canon_from_text(context, SIZED("[-0.0]"), 0, &out, NULL) == CANON_TEXT_NEGATIVE_ZERO);
-  EXPECT(canon_hash_text(context, SIZED("[2e308]"), 0, digest, NULL) == CANON_TEXT_INFINITY);
-  EXPECT(canon_hash(SIZED("\0\0"), digest, NULL) == CANON_TRAILING_BYTES);
-  EXPECT(out.data == NULL && out.size == 99 && memcmp(digest, untouched, sizeof digest) == 0);
+  EXPECT(canon_from_text(context, SIZED("[-0.0]"), 0, &out, nullptr) == CANON_TEXT_NEGATIVE_ZERO);
+  EXPECT(canon_hash_text(context, SIZED("[2e308]"), 0, digest, nullptr) == CANON_TEXT_INFINITY);
+  EXPECT(canon_hash(SIZED("\0\0"), digest, nullptr) == CANON_TRAILING_BYTES);
+  EXPECT(out.data == nullptr && out.size == 99 && memcmp(digest, untouched, sizeof digest) == 0);
 }
 
 static void null_with_no_size_is_an_empty_input(void) {
@@ -105,15 +105,15 @@ static void null_with_no_size_is_an_empty_input(void) {
   canon_explanation why = {0};
   canon_error error = {0};
   char hex[1] = {'x'};
-  EXPECT(canon_check(NULL, 0, NULL) == CANON_UNEXPECTED_END);
-  EXPECT(canon_view_front(NULL, 0, &view, NULL) == CANON_UNEXPECTED_END);
-  EXPECT(canon_to_text(context, NULL, 0, CANON_PRETTY, &out, NULL) == CANON_UNEXPECTED_END);
-  EXPECT(canon_from_text(context, NULL, 0, 0, &out, &error) == CANON_TEXT_UNEXPECTED_END);
-  EXPECT(canon_explain(context, error, NULL, 0, &why) == CANON_OK && strstr(why.cause, "empty"));
+  EXPECT(canon_check(nullptr, 0, nullptr) == CANON_UNEXPECTED_END);
+  EXPECT(canon_view_front(nullptr, 0, &view, nullptr) == CANON_UNEXPECTED_END);
+  EXPECT(canon_to_text(context, nullptr, 0, CANON_PRETTY, &out, nullptr) == CANON_UNEXPECTED_END);
+  EXPECT(canon_from_text(context, nullptr, 0, 0, &out, &error) == CANON_TEXT_UNEXPECTED_END);
+  EXPECT(canon_explain(context, error, nullptr, 0, &why) == CANON_OK && strstr(why.cause, "empty"));
   EXPECT(canon_next_line(&(canon_bytes){0}, &out) == CANON_NOT_FOUND);
-  EXPECT(canon_hex(NULL, 0, hex) == CANON_OK && hex[0] == '\0');
+  EXPECT(canon_hex(nullptr, 0, hex) == CANON_OK && hex[0] == '\0');
   view = parsed("{\"\":1}");
-  OK(canon_view_key(&view, NULL, 0, &view));
+  OK(canon_view_key(&view, nullptr, 0, &view));
 }
 
 static void each_function_takes_only_the_flags_that_it_lists(void) {
@@ -127,20 +127,21 @@ static void each_function_takes_only_the_flags_that_it_lists(void) {
                       !(is_pretty && (form || to_bytes)) &&
                       (form == CANON_JCS || (flags & CANON_ROUND_INTS) == 0);
     const int plain = agree && !from_bytes && !to_bytes;
-    const canon_options options = {flags, 0, NULL};
+    const canon_options options = {flags, 0, nullptr};
     const char* const input = from_bytes ? "\1" : "1";
     canon_bytes out;
     uint8_t sum[32];
 #define TAKES(taken, call) EXPECT((call) == ((taken) ? CANON_OK : CANON_BAD_ARGUMENT))
-    TAKES(plain && !is_pretty, canon_from_text(context, SIZED("1"), flags, &out, NULL));
-    TAKES(plain, canon_to_text(context, SIZED("\1"), flags, &out, NULL));
-    TAKES(plain, canon_format(context, SIZED("1"), flags, &out, NULL));
-    TAKES(plain, canon_check_form(context, SIZED("1"), &options, NULL));
-    TAKES(agree, canon_convert(context, input, 1, &options, &out, NULL));
-    TAKES(plain && !is_pretty, canon_hash_text(context, SIZED("1"), flags, sum, NULL));
-    TAKES(agree && !is_pretty && !to_bytes, canon_digest(context, input, 1, &options, sum, NULL));
+    TAKES(plain && !is_pretty, canon_from_text(context, SIZED("1"), flags, &out, nullptr));
+    TAKES(plain, canon_to_text(context, SIZED("\1"), flags, &out, nullptr));
+    TAKES(plain, canon_format(context, SIZED("1"), flags, &out, nullptr));
+    TAKES(plain, canon_check_form(context, SIZED("1"), &options, nullptr));
+    TAKES(agree, canon_convert(context, input, 1, &options, &out, nullptr));
+    TAKES(plain && !is_pretty, canon_hash_text(context, SIZED("1"), flags, sum, nullptr));
+    TAKES(agree && !is_pretty && !to_bytes,
+          canon_digest(context, input, 1, &options, sum, nullptr));
     TAKES((flags & ~(CANON_JCS | CANON_ROUND_INTS | CANON_STRICT_JSON | CANON_EXACT_FLOATS)) == 0,
-          canon_hash_jcs(context, SIZED("\1"), flags, sum, NULL));
+          canon_hash_jcs(context, SIZED("\1"), flags, sum, nullptr));
   }
 }
 
@@ -152,7 +153,7 @@ static int stop_at_a_key(void* tokens, const canon_token* token) {
 static void a_missing_pointer_is_a_bad_argument(void) {
   const canon_view view = parsed("[1]");
   const canon_view zeros = {0};
-  const char* const no_path[] = {NULL};
+  const char* const no_path[] = {nullptr};
   canon_error error = {0};
   canon_bytes out = {0};
   canon_view found;
@@ -162,33 +163,34 @@ static void a_missing_pointer_is_a_bad_argument(void) {
   uint8_t sum[32];
   size_t count;
 
-  BAD_ARGUMENT(canon_check(NULL, 1, &error));
+  BAD_ARGUMENT(canon_check(nullptr, 1, &error));
   EXPECT(error.status == CANON_BAD_ARGUMENT);
   /* Each of the three pointers of a conversion in turn. */
   for (int i = 0; i < 3; ++i) {
-    canon_context* const with = i == 0 ? NULL : context;
-    const char* const from = i == 1 ? NULL : "1";
-    BAD_ARGUMENT(canon_from_text(with, from, 1, 0, i == 2 ? NULL : &out, NULL));
-    BAD_ARGUMENT(canon_to_text(with, from, 1, 0, i == 2 ? NULL : &out, NULL));
-    BAD_ARGUMENT(canon_format(with, from, 1, 0, i == 2 ? NULL : &out, NULL));
-    BAD_ARGUMENT(canon_without(with, from, 1, NULL, 0, i == 2 ? NULL : &out, NULL));
-    BAD_ARGUMENT(canon_hash_text(with, from, 1, 0, i == 2 ? NULL : sum, NULL));
-    BAD_ARGUMENT(canon_hash_jcs(with, from, 1, 0, i == 2 ? NULL : sum, NULL));
-    BAD_ARGUMENT(canon_explain(with, error, from, 1, i == 2 ? NULL : &why));
-    BAD_ARGUMENT(canon_diff(with, &view, from ? &view : &zeros, &changes, i == 2 ? NULL : &count));
+    canon_context* const with = i == 0 ? nullptr : context;
+    const char* const from = i == 1 ? nullptr : "1";
+    BAD_ARGUMENT(canon_from_text(with, from, 1, 0, i == 2 ? nullptr : &out, nullptr));
+    BAD_ARGUMENT(canon_to_text(with, from, 1, 0, i == 2 ? nullptr : &out, nullptr));
+    BAD_ARGUMENT(canon_format(with, from, 1, 0, i == 2 ? nullptr : &out, nullptr));
+    BAD_ARGUMENT(canon_without(with, from, 1, nullptr, 0, i == 2 ? nullptr : &out, nullptr));
+    BAD_ARGUMENT(canon_hash_text(with, from, 1, 0, i == 2 ? nullptr : sum, nullptr));
+    BAD_ARGUMENT(canon_hash_jcs(with, from, 1, 0, i == 2 ? nullptr : sum, nullptr));
+    BAD_ARGUMENT(canon_explain(with, error, from, 1, i == 2 ? nullptr : &why));
+    BAD_ARGUMENT(
+        canon_diff(with, &view, from ? &view : &zeros, &changes, i == 2 ? nullptr : &count));
   }
   /* The input, and then the output. */
   for (int i = 0; i < 2; ++i) {
-    const char* const from = i == 0 ? NULL : "1";
-    const canon_view* const of = i == 0 ? NULL : &view;
-    void* const to = i == 0 ? &iterator : NULL;
-    BAD_ARGUMENT(canon_hash(from, 1, to, NULL));
-    BAD_ARGUMENT(canon_fingerprint(from, 1, to, NULL));
+    const char* const from = i == 0 ? nullptr : "1";
+    const canon_view* const of = i == 0 ? nullptr : &view;
+    void* const to = i == 0 ? &iterator : nullptr;
+    BAD_ARGUMENT(canon_hash(from, 1, to, nullptr));
+    BAD_ARGUMENT(canon_fingerprint(from, 1, to, nullptr));
     BAD_ARGUMENT(canon_hex(from, 1, to));
-    BAD_ARGUMENT(canon_next_line(i == 0 ? NULL : &out, to));
-    BAD_ARGUMENT(canon_view_of(from, 1, to, NULL));
-    BAD_ARGUMENT(canon_view_front(from, 1, to, NULL));
-    BAD_ARGUMENT(canon_visit(from, 1, i == 0 ? stop_at_a_key : NULL, NULL, NULL));
+    BAD_ARGUMENT(canon_next_line(i == 0 ? nullptr : &out, to));
+    BAD_ARGUMENT(canon_view_of(from, 1, to, nullptr));
+    BAD_ARGUMENT(canon_view_front(from, 1, to, nullptr));
+    BAD_ARGUMENT(canon_visit(from, 1, i == 0 ? stop_at_a_key : nullptr, nullptr, nullptr));
     BAD_ARGUMENT(canon_view_kind(of, to));
     BAD_ARGUMENT(canon_view_bool(of, to));
     BAD_ARGUMENT(canon_view_int(of, to));
@@ -198,22 +200,22 @@ static void a_missing_pointer_is_a_bad_argument(void) {
     BAD_ARGUMENT(canon_view_count(of, to));
     BAD_ARGUMENT(canon_view_key(of, SIZED("a"), to));
     BAD_ARGUMENT(canon_view_index(of, 0, to));
-    BAD_ARGUMENT(canon_view_path(of, "$", to, NULL));
+    BAD_ARGUMENT(canon_view_path(of, "$", to, nullptr));
     BAD_ARGUMENT(canon_view_iterate(of, to));
-    BAD_ARGUMENT(canon_iterator_next(i == 0 ? NULL : &iterator, NULL, to));
-    BAD_ARGUMENT(canon_writer_finish(i == 0 ? NULL : writer, to));
-    BAD_ARGUMENT(canon_writer_hash(i == 0 ? NULL : writer, to));
-    BAD_ARGUMENT(canon_writer_explain(i == 0 ? NULL : writer, to));
+    BAD_ARGUMENT(canon_iterator_next(i == 0 ? nullptr : &iterator, nullptr, to));
+    BAD_ARGUMENT(canon_writer_finish(i == 0 ? nullptr : writer, to));
+    BAD_ARGUMENT(canon_writer_hash(i == 0 ? nullptr : writer, to));
+    BAD_ARGUMENT(canon_writer_explain(i == 0 ? nullptr : writer, to));
   }
-  BAD_ARGUMENT(canon_without(context, SIZED("\0"), NULL, 1, &out, NULL));
-  BAD_ARGUMENT(canon_without(context, SIZED("\0"), no_path, 1, &out, NULL));
-  BAD_ARGUMENT(canon_view_key(&view, NULL, 1, &found));
-  BAD_ARGUMENT(canon_view_path(&view, NULL, &found, NULL));
-  BAD_ARGUMENT(canon_write_null(NULL));
-  canon_context_trim(NULL);
-  canon_context_free(NULL);
-  canon_writer_reset(NULL);
-  canon_writer_free(NULL);
+  BAD_ARGUMENT(canon_without(context, SIZED("\0"), nullptr, 1, &out, nullptr));
+  BAD_ARGUMENT(canon_without(context, SIZED("\0"), no_path, 1, &out, nullptr));
+  BAD_ARGUMENT(canon_view_key(&view, nullptr, 1, &found));
+  BAD_ARGUMENT(canon_view_path(&view, nullptr, &found, nullptr));
+  BAD_ARGUMENT(canon_write_null(nullptr));
+  canon_context_trim(nullptr);
+  canon_context_free(nullptr);
+  canon_writer_reset(nullptr);
+  canon_writer_free(nullptr);
 }
 
 static void an_output_may_be_the_next_input(void) {
@@ -222,16 +224,16 @@ static void an_output_may_be_the_next_input(void) {
   canon_error error = {0};
   canon_explanation why = {0};
   OK(canon_format(context, SIZED("{\"sig\":1,\"item\":{\"sig\":h\"02\"}}"), CANON_PRETTY, &out,
-                  NULL));
-  OK(canon_format(context, (const char*)out.data, out.size, 0, &out, NULL));
-  OK(canon_from_text(context, (const char*)out.data, out.size, 0, &out, NULL));
-  OK(canon_without(context, out.data, out.size, paths, 1, &out, NULL));
-  OK(canon_without(context, out.data, out.size, paths, 1, &out, NULL));
+                  nullptr));
+  OK(canon_format(context, (const char*)out.data, out.size, 0, &out, nullptr));
+  OK(canon_from_text(context, (const char*)out.data, out.size, 0, &out, nullptr));
+  OK(canon_without(context, out.data, out.size, paths, 1, &out, nullptr));
+  OK(canon_without(context, out.data, out.size, paths, 1, &out, nullptr));
   EXPECT(canon_to_text(context, out.data, out.size, CANON_JCS, &out, &error) == CANON_JCS_BYTES);
   OK(canon_explain(context, error, out.data, out.size, &why));
   EXPECT(strcmp(why.path, "$.item.sig") == 0);
   canon_context_trim(context);
-  EXPECT(canon_without(context, SIZED("\10\2\3sig\0\3sig\0"), paths, 1, &out, NULL) ==
+  EXPECT(canon_without(context, SIZED("\10\2\3sig\0\3sig\0"), paths, 1, &out, nullptr) ==
          CANON_DUPLICATE_KEY);
 }
 
@@ -251,8 +253,8 @@ static void keys_may_hold_nuls(void) {
     OK(canon_view_key(&map, keys[i], key.size, &found));
     EXPECT(found.data == value.data && found.size == 2 && found.data == map.data + found.offset);
   }
-  EXPECT(canon_iterator_next(&entries, NULL, &value) == CANON_NOT_FOUND);
-  EXPECT(canon_iterator_next(&entries, NULL, &value) == CANON_NOT_FOUND);
+  EXPECT(canon_iterator_next(&entries, nullptr, &value) == CANON_NOT_FOUND);
+  EXPECT(canon_iterator_next(&entries, nullptr, &value) == CANON_NOT_FOUND);
 }
 
 static void lookups_tell_their_failures_apart(void) {
@@ -262,7 +264,7 @@ static void lookups_tell_their_failures_apart(void) {
   canon_error error = {0};
   size_t count = 0;
   double number = 0;
-  OK(canon_view_path(&root, "$.a[1][\"b c\"]", &found, NULL));
+  OK(canon_view_path(&root, "$.a[1][\"b c\"]", &found, nullptr));
   EXPECT(canon_view_float(&found, &number) == CANON_OK && number == 2.5);
   EXPECT(canon_view_count(&found, &count) == CANON_WRONG_TYPE);
   EXPECT(canon_view_iterate(&found, &iterator) == CANON_WRONG_TYPE);
@@ -281,9 +283,9 @@ static void sequences_and_lines_are_read_from_the_front(void) {
   canon_bytes rest = {(const uint8_t*)lines, sizeof lines - 1};
   canon_bytes record = {0};
   canon_view front = {0};
-  EXPECT(canon_view_front(sequence, 5, &front, NULL) == CANON_OK && front.size == 3);
-  EXPECT(canon_view_front(sequence + 3, 2, &front, NULL) == CANON_OK && front.size == 1);
-  EXPECT(canon_view_front(sequence + 4, 1, &front, NULL) == CANON_UNEXPECTED_END);
+  EXPECT(canon_view_front(sequence, 5, &front, nullptr) == CANON_OK && front.size == 3);
+  EXPECT(canon_view_front(sequence + 3, 2, &front, nullptr) == CANON_OK && front.size == 1);
+  EXPECT(canon_view_front(sequence + 4, 1, &front, nullptr) == CANON_UNEXPECTED_END);
   EXPECT(canon_next_line(&rest, &record) == CANON_OK && holds(record, SIZED("[1]")));
   EXPECT(canon_next_line(&rest, &record) == CANON_OK && holds(record, SIZED("2")));
   EXPECT(canon_next_line(&rest, &record) == CANON_NOT_FOUND);
@@ -307,7 +309,7 @@ static void the_writer_takes_keys_in_any_order(void) {
     for (int k = 0; k < 3; ++k) {
       const char* const key = orders[i][k];
       canon_write_key(writer, key, strlen(key));
-      if (*key == 'z') canon_write_string(writer, NULL, 0);
+      if (*key == 'z') canon_write_string(writer, nullptr, 0);
       if (*key == 'i') canon_write_uint(writer, INT64_MAX);
       if (*key == 'a') canon_write_view(writer, &ready);
     }
@@ -315,7 +317,7 @@ static void the_writer_takes_keys_in_any_order(void) {
     OK(canon_writer_hash(writer, digests[0]));
     OK(canon_writer_finish(writer, &bytes));
     EXPECT(spells(bytes, "{\"alt\":[true],\"id\":9223372036854775807,\"zone\":\"\"}"));
-    OK(canon_hash(bytes.data, bytes.size, digests[1], NULL));
+    OK(canon_hash(bytes.data, bytes.size, digests[1], nullptr));
     EXPECT(memcmp(digests[0], digests[1], 32) == 0);
   }
 }
@@ -337,7 +339,7 @@ static int sticks(canon_status status, canon_status wanted, const char* path) {
          canon_write_end_map(writer) == wanted && canon_writer_finish(writer, &out) == wanted &&
          canon_writer_hash(writer, digest) == wanted &&
          canon_writer_explain(writer, &why) == CANON_OK && strstr(why.message, why.cause) &&
-         (path == NULL || strcmp(why.path, path) == 0);
+         (path == nullptr || strcmp(why.path, path) == 0);
 }
 
 static void the_writers_first_failure_sticks(void) {
@@ -353,9 +355,9 @@ static void the_writers_first_failure_sticks(void) {
   EXPECT(sticks(canon_write_uint(inside(), UINT64_C(1) << 63), CANON_OUT_OF_RANGE, "$.a[0]"));
   EXPECT(sticks(canon_write_string(inside(), SIZED("\xed\xa6\xab")), CANON_INVALID_UTF8, "$.a[0]"));
   EXPECT(sticks(canon_write_key(inside(), SIZED("k")), CANON_MISUSE, "$.a[0]"));
-  EXPECT(sticks(canon_write_bytes(inside(), NULL, 1), CANON_BAD_ARGUMENT, "$.a[0]"));
-  EXPECT(sticks(canon_write_string(inside(), NULL, 1), CANON_BAD_ARGUMENT, "$.a[0]"));
-  EXPECT(sticks(canon_write_view(inside(), NULL), CANON_BAD_ARGUMENT, "$.a[0]"));
+  EXPECT(sticks(canon_write_bytes(inside(), nullptr, 1), CANON_BAD_ARGUMENT, "$.a[0]"));
+  EXPECT(sticks(canon_write_string(inside(), nullptr, 1), CANON_BAD_ARGUMENT, "$.a[0]"));
+  EXPECT(sticks(canon_write_view(inside(), nullptr), CANON_BAD_ARGUMENT, "$.a[0]"));
 
   canon_write_end_array(inside());
   canon_write_key(writer, SIZED("a"));
@@ -364,16 +366,16 @@ static void the_writers_first_failure_sticks(void) {
 
   inside();
   for (int i = 0; i < 250000; ++i) depth += (status = canon_write_begin_array(writer)) == CANON_OK;
-  EXPECT(depth == 512 && sticks(status, CANON_TOO_DEEP, NULL));
+  EXPECT(depth == 512 && sticks(status, CANON_TOO_DEEP, nullptr));
 }
 
 static void a_matcher_follows_paths_through_another_tree(void) {
   const char* const texts[] = {"$.a[-1]", "$"};
-  canon_paths* paths = NULL;
-  canon_matcher* matcher = NULL;
+  canon_paths* paths = nullptr;
+  canon_matcher* matcher = nullptr;
   canon_match match = -1;
-  OK(canon_paths_compile(texts, 1, &paths, NULL));
-  OK(canon_matcher_start(paths, &matcher, NULL));
+  OK(canon_paths_compile(texts, 1, &paths, nullptr));
+  OK(canon_matcher_start(paths, &matcher, nullptr));
   canon_paths_free(paths);
   EXPECT(canon_matcher_key(matcher, 0, SIZED("b"), &match) == CANON_OK &&
          match == CANON_MATCH_NONE);
@@ -381,13 +383,13 @@ static void a_matcher_follows_paths_through_another_tree(void) {
          match == CANON_MATCH_INSIDE);
   EXPECT(canon_matcher_index(matcher, 1, 1, 3, &match) == CANON_OK && match == CANON_MATCH_NONE);
   EXPECT(canon_matcher_index(matcher, 1, 2, 3, &match) == CANON_OK && match == CANON_MATCH_NAMED);
-  BAD_ARGUMENT(canon_matcher_key(NULL, 0, SIZED("a"), &match));
-  BAD_ARGUMENT(canon_matcher_key(matcher, 0, NULL, 1, &match));
-  BAD_ARGUMENT(canon_matcher_index(matcher, 0, 0, 1, NULL));
+  BAD_ARGUMENT(canon_matcher_key(nullptr, 0, SIZED("a"), &match));
+  BAD_ARGUMENT(canon_matcher_key(matcher, 0, nullptr, 1, &match));
+  BAD_ARGUMENT(canon_matcher_index(matcher, 0, 0, 1, nullptr));
   canon_matcher_free(matcher);
 
   canon_error error = {0};
-  OK(canon_paths_compile(texts, 2, &paths, NULL));
+  OK(canon_paths_compile(texts, 2, &paths, nullptr));
   EXPECT(canon_matcher_start(paths, &matcher, &error) == CANON_BAD_PATH && error.offset == 1);
   canon_paths_free(paths);
 }
@@ -396,55 +398,55 @@ static void a_refusal_has_a_hint(void) {
   canon_error error = {0};
   canon_hint hint = CANON_HINT_NONE;
   uint8_t digest[32];
-  EXPECT(canon_digest(context, SIZED("{}\n{}\n"), NULL, digest, &error) == CANON_TEXT_TRAILING);
+  EXPECT(canon_digest(context, SIZED("{}\n{}\n"), nullptr, digest, &error) == CANON_TEXT_TRAILING);
   OK(canon_explain_hint(error, SIZED("{}\n{}\n"), &hint));
   EXPECT(hint == CANON_HINT_JSON_LINES);
-  BAD_ARGUMENT(canon_explain_hint(error, SIZED("{}\n{}\n"), NULL));
+  BAD_ARGUMENT(canon_explain_hint(error, SIZED("{}\n{}\n"), nullptr));
 }
 
 static void functions_with_options_refuse_missing_pointers(void) {
   const canon_options unknown = {.flags = 1U << 31};
-  const canon_bytes missing = {NULL, 1};
-  const canon_view* matches = NULL;
+  const canon_bytes missing = {nullptr, 1};
+  const canon_view* matches = nullptr;
   canon_bytes out;
   uint8_t digest[32];
   size_t count = 1;
-  BAD_ARGUMENT(canon_convert(NULL, SIZED("1"), NULL, &out, NULL));
-  BAD_ARGUMENT(canon_convert(context, SIZED("1"), NULL, NULL, NULL));
-  BAD_ARGUMENT(canon_convert(context, SIZED("1"), &unknown, &out, NULL));
-  BAD_ARGUMENT(canon_check_form(context, NULL, 1, NULL, NULL));
-  BAD_ARGUMENT(canon_digest(context, SIZED("1"), NULL, NULL, NULL));
-  BAD_ARGUMENT(canon_digest_many(context, &missing, 1, NULL, digest, &count, NULL));
+  BAD_ARGUMENT(canon_convert(nullptr, SIZED("1"), nullptr, &out, nullptr));
+  BAD_ARGUMENT(canon_convert(context, SIZED("1"), nullptr, nullptr, nullptr));
+  BAD_ARGUMENT(canon_convert(context, SIZED("1"), &unknown, &out, nullptr));
+  BAD_ARGUMENT(canon_check_form(context, nullptr, 1, nullptr, nullptr));
+  BAD_ARGUMENT(canon_digest(context, SIZED("1"), nullptr, nullptr, nullptr));
+  BAD_ARGUMENT(canon_digest_many(context, &missing, 1, nullptr, digest, &count, nullptr));
   EXPECT(count == 0);
-  OK(canon_digest_many(context, NULL, 0, NULL, NULL, NULL, NULL));
-  BAD_ARGUMENT(canon_paths_compile(NULL, 1, &(canon_paths*){NULL}, NULL));
-  BAD_ARGUMENT(canon_select(context, SIZED("\0"), NULL, &matches, &count, NULL));
+  OK(canon_digest_many(context, nullptr, 0, nullptr, nullptr, nullptr, nullptr));
+  BAD_ARGUMENT(canon_paths_compile(nullptr, 1, &(canon_paths*){nullptr}, nullptr));
+  BAD_ARGUMENT(canon_select(context, SIZED("\0"), nullptr, &matches, &count, nullptr));
 }
 
 static void the_original_functions_keep_their_conventions(void) {
   const uint8_t null_value[] = {0};
   char marker = 0;
   char* message = &marker;
-  uint8_t* out = NULL;
+  uint8_t* out = nullptr;
   size_t size = 0;
   EXPECT(bxm_canon_to_text(null_value, 1, &out, &size, &message) == BXM_OK && message == &marker);
   EXPECT(holds((canon_bytes){out, size}, SIZED("null")));
   bxm_canon_free(out, size);
 
-  EXPECT(bxm_canon_from_text(NULL, 0, &out, &size, &message) == BXM_ERR_TEXT);
+  EXPECT(bxm_canon_from_text(nullptr, 0, &out, &size, &message) == BXM_ERR_TEXT);
   EXPECT(strstr(message, "text at byte 0: ") == message);
   bxm_canon_free_str(message);
-  EXPECT(bxm_canon_check(NULL, 0, NULL) == BXM_ERR_DECODE);
+  EXPECT(bxm_canon_check(nullptr, 0, nullptr) == BXM_ERR_DECODE);
 
-  message = NULL;
-  EXPECT(bxm_canon_check(NULL, 1, &message) == BXM_ERR_ARG && message != NULL);
+  message = nullptr;
+  EXPECT(bxm_canon_check(nullptr, 1, &message) == BXM_ERR_ARG && message != nullptr);
   bxm_canon_free_str(message);
-  EXPECT(bxm_canon_from_text(NULL, 1, &out, &size, NULL) == BXM_ERR_ARG);
-  EXPECT(bxm_canon_from_text(null_value, 1, NULL, &size, NULL) == BXM_ERR_ARG);
-  EXPECT(bxm_canon_to_text(null_value, 1, &out, NULL, NULL) == BXM_ERR_ARG);
-  EXPECT(bxm_canon_hash(null_value, 1, NULL, NULL) == BXM_ERR_ARG);
-  bxm_canon_free(NULL, 0);
-  bxm_canon_free_str(NULL);
+  EXPECT(bxm_canon_from_text(nullptr, 1, &out, &size, nullptr) == BXM_ERR_ARG);
+  EXPECT(bxm_canon_from_text(null_value, 1, nullptr, &size, nullptr) == BXM_ERR_ARG);
+  EXPECT(bxm_canon_to_text(null_value, 1, &out, nullptr, nullptr) == BXM_ERR_ARG);
+  EXPECT(bxm_canon_hash(null_value, 1, nullptr, nullptr) == BXM_ERR_ARG);
+  bxm_canon_free(nullptr, 0);
+  bxm_canon_free_str(nullptr);
 
   EXPECT(BXM_OK == 0 && BXM_ERR_TEXT == 1 && BXM_ERR_ENCODE == 2 && BXM_ERR_DECODE == 3 &&
          BXM_ERR_ARG == 4);

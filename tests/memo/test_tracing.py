@@ -126,6 +126,7 @@ def test_a_copy_that_spares_what_is_there(twins, script):
 
 @pytest.mark.parametrize("script, edits", [
     ("mkdir -p d/e; sed -i s/1/2/ d; :", [":", "rm -r d; echo 1 > d", ":", ":"]),
+    ("mkdir -p d || echo failed; rm -rf d", [": > d", ":"]),
     ("cp in link; :", ["echo old > target; ln -s target link", "rm target"]),
 ])
 def test_a_command_that_fails_on_what_is_there_now(twins, script, edits):

@@ -28,10 +28,11 @@ TEST(Hasher, TakesMessagesOfEverySize) {
   std::string content(70'000, 0);
   std::iota(content.begin(), content.end(), 0);
   std::vector<Exact> owners;
+  owners.reserve(300);
   for (std::size_t size = 0; size < 300; ++size)
     owners.emplace_back(content.substr(size, size == 99 ? 60'000 : size));
-  std::vector<Bytes> messages;
-  for (const Exact& owner : owners) messages.push_back(owner.bytes());
+  std::vector<Bytes> messages(owners.size());
+  std::ranges::transform(owners, messages.begin(), [](const Exact& one) { return one.bytes(); });
   std::vector<Digest> digests(messages.size());
   Hasher::of_each(messages, digests);
   for (std::size_t i = 0; i < messages.size(); ++i)
@@ -46,8 +47,8 @@ TEST(Batch, StopsAtTheFirstRefusal) {
     texts.push_back(i == 1900 ? "[1,]" : '"' + content + '"');
     documents.push_back(i == 1900 ? "\1\1" : '\6' + varint(content.size()) + content);
   }
-  std::vector<Bytes> bytes;
-  for (const std::string& document : documents) bytes.push_back(as_bytes(document));
+  std::vector<Bytes> bytes(documents.size());
+  std::ranges::transform(documents, bytes.begin(), [](const auto& one) { return as_bytes(one); });
   Context context;
   std::vector<Digest> of_texts(texts.size());
   std::vector<Digest> of_bytes(texts.size());
@@ -94,8 +95,8 @@ TEST(LargeText, PassesOnWhatReadingThrows) {
   const std::string text = "[" + repeat("1,", 1'000'000) + "1]";
   std::atomic<std::size_t> total = 0;
   const ReadAt read = [&](std::uint64_t offset, std::span<char> buffer) {
-    if ((total += buffer.size()) > text.size() * 3 / 2)
-      throw std::runtime_error("the disk is gone");
+    total += buffer.size();
+    if (total > text.size() * 3 / 2) throw std::runtime_error("the disk is gone");
     return offset < text.size() ? text.copy(buffer.data(), buffer.size(), offset) : 0;
   };
   EXPECT_THROW(static_cast<void>(hash_text(read, {.threads = 2})), std::runtime_error);

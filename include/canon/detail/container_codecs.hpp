@@ -81,7 +81,7 @@ std::optional<T> make_from_items(In& in) {
     const auto take = [&]<class One>(std::optional<One>& item) {
       std::optional<One> made = detail::make<One>(in);
       if (made) item.emplace(*std::move(made));
-      return made.has_value();
+      return item.has_value();
     };
     if (!in.enter_array_of(sizeof...(I)) || !(take(std::get<I>(items)) && ...)) return std::nullopt;
     return std::optional<T>(std::in_place, T{*std::move(std::get<I>(items))...});

@@ -51,6 +51,7 @@ template <class Struct, class Member>
 consteval ItemFacts facts_of(Member Struct::* /*member*/, const void* identity) {
   return {.identity = identity,
           .size = sizeof(Member),
+          // NOLINTNEXTLINE(bugprone-sizeof-expression): it is 1 for all but arrays
           .initializers = sizeof(Member) / sizeof(std::remove_all_extents_t<Member>)};
 }
 
@@ -128,6 +129,7 @@ class Fields {
   }
 
   // No one way of counting suits every class. What none can show is taken to be false.
+  // NOLINTBEGIN(bugprone-branch-clone): a test can be compiled only after those before it
   static consteval bool names_every_member() {
     if constexpr (FieldSource<T>::kIsComplete ||
                   std::ranges::any_of(kFacts, [](auto& item) { return item.size == 0; })) {
@@ -148,6 +150,7 @@ class Fields {
       return false;
     }
   }
+  // NOLINTEND(bugprone-branch-clone)
 
  public:
   static void check() {

@@ -32,8 +32,10 @@ class SharedLibrary {
   void* handle_;
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it is a declaration
 #define CANON_IMPORT(function) \
   decltype(::function)* function = library_.find<decltype(::function)>(#function)
+// NOLINTEND(bugprone-macro-parentheses)
 
 class Gzip final : public Decompressor {
  public:

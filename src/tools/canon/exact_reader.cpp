@@ -48,7 +48,7 @@ ExactReader::ExactReader(const Options& options)
 }
 
 Result<View> ExactReader::read(std::string_view text) {
-  if (const Lookup value = context_.from_text(text, exact_);
+  if (Lookup value = context_.from_text(text, exact_);
       value.error().status != Status::text_inexact_float) {
     return value;
   }

@@ -107,7 +107,7 @@ void kill_children() noexcept {
     for (const char* at = buffer; at < buffer + size;) {
       const auto* entry = reinterpret_cast<const dirent64*>(at);
       at += entry->d_reclen;
-      const pid_t pid = std::atoi(entry->d_name);
+      const auto pid = static_cast<pid_t>(std::strtol(entry->d_name, nullptr, 10));
       siginfo_t ignored;
       // waitid accepts only our own children, whose numbers stay theirs until we reap them.
       if (pid > 0 && ::waitid(P_PID, pid, &ignored, WEXITED | WNOHANG | WNOWAIT) == 0) {

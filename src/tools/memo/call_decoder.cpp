@@ -159,8 +159,12 @@ void CallDecoder::record_path_call(const SystemCall& call, Node& node) {
     case Action::modify:
       if (node.before.state.kind != Kind::folder) log_.read(node);
       return log_.write(node, true);
-    case Action::make_name: look(node); [[fallthrough]];
-    case Action::make_folder: return log_.write(node);
+    case Action::make_name: look(node); return log_.write(node);
+    case Action::make_folder: {
+      const Kind before = node.before.state.kind;
+      const bool fails = !node.written() && before != Kind::absent && before != Kind::folder;
+      return fails ? log_.look(node, [] { return Look::decisive; }) : log_.write(node);
+    }
     case Action::remove:
       log_.look(node, [] { return Look::before_writing; });
       if (node.before.state.kind == Kind::folder) log_.list(node, [] { return Look::none; });

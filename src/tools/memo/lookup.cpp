@@ -20,9 +20,9 @@ void pair_up(const std::vector<Item>& before, const std::vector<Item>& now, Fiel
     const auto order = a == before.end() ? std::strong_ordering::greater
                        : b == now.end()  ? std::strong_ordering::less
                                          : (*a).*name <=> (*b).*name;
-    const Item* const old_item = order <= 0 ? &*a++ : nullptr;
-    const Item* const new_item = order >= 0 ? &*b++ : nullptr;
-    compare((order <= 0 ? old_item : new_item)->*name, old_item, new_item);
+    const Item* const old_item = std::is_lteq(order) ? &*a++ : nullptr;
+    const Item* const new_item = std::is_gteq(order) ? &*b++ : nullptr;
+    compare((old_item != nullptr ? old_item : new_item)->*name, old_item, new_item);
   }
 }
 

@@ -92,8 +92,9 @@ class AccessLog::Summary {
       throw NotCacheable(std::format("the command changed {}, {}", job_.shown(node.path), what));
     };
     // Name the outermost change.
-    if (!may_change(node) && !(node.parent != nullptr && node.parent->written() &&
-                               node.parent->before.state.kind != Kind::folder)) {
+    const bool is_in_new_folder = node.parent != nullptr && node.parent->written() &&
+                                  node.parent->before.state.kind != Kind::folder;
+    if (!may_change(node) && !is_in_new_folder) {
       refuse("outside the project; run bxm-memo in a folder that holds it");
     }
     if (item.after.state.kind == Kind::special) refuse("a pipe, socket or device; remove it");
