@@ -4,7 +4,11 @@
 # canon_link_runtime(TARGET) is for a command or a plug-in: a file that no C++ object or exception
 # leaves, so that it can have a runtime of its own. That also spares it the loading of libstdc++.
 function(canon_link_runtime target)
-  target_link_options(${target} PRIVATE LINKER:--as-needed,--gc-sections,--exclude-libs,ALL)
+  target_link_options(${target} PRIVATE LINKER:--as-needed,--gc-sections)
+  # A sanitizer's allocator must be seen by the shared libraries too.
+  if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+    target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL)
+  endif()
   if(CANON_STATIC_RUNTIME)
     target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
   endif()

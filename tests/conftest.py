@@ -4,6 +4,7 @@ CTest sets CANON_BIN and CANON_DATA. The defaults suit a release build from the 
 """
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -47,6 +48,12 @@ def public_data():
         return folder / name
 
     return find
+
+
+@pytest.fixture(scope="session")
+def no_sanitizer(binary):
+    if re.search(rb"__[at]san_init", binary("bxm-canon").read_bytes()):
+        pytest.skip("a sanitizer has memory of its own")
 
 
 @pytest.fixture(scope="session")

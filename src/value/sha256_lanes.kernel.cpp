@@ -56,7 +56,7 @@ struct ShaRegisters {
 };
 using LaneState = std::array<ShaRegisters, kLaneCount>;
 
-[[gnu::noinline, gnu::target("sha")]] void compress(
+[[gnu::noinline, gnu::target("avx2,sha")]] void compress(
     LaneState& state, const std::array<const std::uint8_t*, kLaneCount>& blocks) {
   const __m128i big_endian = _mm_set_epi64x(0x0c0d0e0f08090a0b, 0x0405060700010203);
   LaneState now = state;

@@ -137,7 +137,7 @@ def test_an_endless_input_is_refused(canon):
 
 
 @pytest.mark.parametrize("name", [b"rows", b"other"])
-def test_memory_does_not_grow_with_an_array(start, name):
+def test_memory_does_not_grow_with_an_array(start, no_sanitizer, name):
     process = start("hash", *ROWS, "-j2", stdout=subprocess.DEVNULL)
     process.stdin.write(b'{"%s":[' % name)
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 import resource
 
 import pytest
@@ -11,11 +10,7 @@ from cli_support import encoded, hash_line, normal, refusal, varint
 ITEM = {"b": "x" * 980, "a": [1]}
 COUNT = 120_000
 
-
-@pytest.fixture(scope="module", autouse=True)
-def no_sanitizer(binary):
-    if re.search(rb"__[at]san_init", binary("bxm-canon").read_bytes()):
-        pytest.skip("a sanitizer has memory of its own")
+pytestmark = pytest.mark.usefixtures("no_sanitizer")
 
 
 @pytest.fixture(scope="module")

@@ -127,9 +127,10 @@ def test_a_copy_that_spares_what_is_there(twins, script):
 @pytest.mark.parametrize("script, edits", [
     ("mkdir -p d/e; sed -i s/1/2/ d; :", [":", "rm -r d; echo 1 > d", ":", ":"]),
     ("mkdir -p d || echo failed; rm -rf d", [": > d", ":"]),
+    ("cat in > out", [": > out; chmod +x out", "rm out; echo two > in", "echo one > in"]),
     ("cp in link; :", ["echo old > target; ln -s target link", "rm target"]),
 ])
-def test_a_command_that_fails_on_what_is_there_now(twins, script, edits):
+def test_a_command_that_goes_by_what_is_there_now(twins, script, edits):
     job = sh(twins, script)
     for edit in edits:
         job.edit(edit)

@@ -188,7 +188,8 @@ class Comparison {
     const bool meets_folder = std::ranges::contains(
         std::array{now.state.kind, change.before.kind, change.after.kind}, Kind::folder);
     return !meets_folder && products_.include(change.path.text, now.state) &&
-           (!change.in_place || now.state.kind == Kind::file);
+           (!change.in_place ||
+            (now.state.kind == Kind::file && now.state.mode == change.after.mode));
   }
 
   void compare_listing(const Listing& listing, const std::string& path) {
