@@ -3,6 +3,7 @@ set(apart ${threaded} tests/memo/test_tools.py)
 list(TRANSFORM apart PREPEND --ignore=)
 canon_add_pytest(memo tests/memo ${apart})
 canon_add_pytest(memo-tools tests/memo/test_tools.py)
+set_tests_properties(memo-tools PROPERTIES LABELS release-only)
 canon_add_pytest(memo-threads ${threaded})
 set_tests_properties(memo-threads PROPERTIES LABELS threads)
 

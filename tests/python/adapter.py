@@ -1,4 +1,4 @@
-"""bxm_canon as an adapter for `bxm-canon conform`. What it can, it passes through objects."""
+"""bxm_canon as an adapter for `bxm-canon conform --batch`. What it can, it passes through objects."""
 
 import sys
 
@@ -10,7 +10,12 @@ OPERATIONS = {
     "decode": lambda data: f"{canon.to_text(data)}\n".encode(),
 }
 
-try:
-    sys.stdout.buffer.write(OPERATIONS[sys.argv[1]](sys.stdin.buffer.read()))
-except canon.CanonError as error:
-    sys.exit(str(error))
+for request in sys.stdin:
+    number, operation, digits = request.rstrip("\n").split(" ")
+    status, output = 3, b""
+    try:
+        if operation in OPERATIONS:
+            status, output = 0, OPERATIONS[operation](bytes.fromhex(digits))
+    except canon.CanonError as error:
+        status, output = 1, str(error).encode()
+    print(number, status, output.hex(), flush=True)

@@ -24,6 +24,8 @@ function(canon_add_library_test name)
     foreach(kernel IN ITEMS avx2 portable)
       canon_add_test(${name}.${kernel} $<TARGET_FILE:${name}_test> --gtest_brief=1)
       set_property(TEST ${name}.${kernel} APPEND PROPERTY ENVIRONMENT CANON_KERNEL=${kernel})
+      # Under sanitizers, the fuzzers try each kernel.
+      set_tests_properties(${name}.${kernel} PROPERTIES LABELS release-only)
     endforeach()
   endif()
 endfunction()

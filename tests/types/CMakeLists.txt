@@ -4,6 +4,7 @@ canon_add_gtest(types
 set_target_properties(types_test PROPERTIES UNITY_BUILD OFF)
 
 canon_add_pytest(refused tests/types)
+set_tests_properties(refused PROPERTIES LABELS release-only)
 set_property(TEST refused APPEND PROPERTY ENVIRONMENT
   "CANON_CXX=${CMAKE_CXX_COMPILER} ${CMAKE_CXX_COMPILER_ARG1}")
 

@@ -184,10 +184,13 @@ class Comparison {
     }
     if (change.in_place && now.facts.links > 1) return false;  // it would write to all the names
     if (now.state == change.before) return true;
-    // mkdir and rmdir fail on a file, whoever made it.
-    const bool meets_folder = std::ranges::contains(
-        std::array{now.state.kind, change.before.kind, change.after.kind}, Kind::folder);
-    return !meets_folder && products_.include(change.path.text, now.state) &&
+    // mkdir and rmdir fail on a file, whoever made it, and cp goes by what a link leads to.
+    const std::array kinds{now.state.kind, change.before.kind, change.after.kind};
+    if (std::ranges::contains(kinds, Kind::folder) ||
+        (std::ranges::contains(kinds, Kind::link) && !job_.owns(job_.absolute(change.path.text)))) {
+      return false;
+    }
+    return products_.include(change.path.text, now.state) &&
            (!change.in_place ||
             (now.state.kind == Kind::file && now.state.mode == change.after.mode));
   }
