@@ -203,7 +203,8 @@ def _shows_more(obj: object, reader: str, held: int) -> bool:
 def _plan_for_dataclass(cls: Any) -> Plan:
     from dataclasses import fields  # slow to import, and loaded already if it is needed
 
-    names = tuple(field.name for field in fields(cls))
+    # Interned, so that the encoder knows an instance's keys by their identity.
+    names = tuple(sys.intern(field.name) for field in fields(cls))
     known = frozenset(names)
     attributes = _Attributes(cls, object)
     if attributes.has_hidden_state:
