@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -119,6 +120,11 @@ Facts facts_of(const Descriptor& file) {
 bool is_folder(const std::string& path) {
   const std::optional<Facts> facts = look_at(path);
   return facts && facts->type == FileType::folder;
+}
+
+bool has_hung_up(const Descriptor& file) {
+  pollfd state{file.number(), 0, 0};
+  return !file || (::poll(&state, 1, 0) > 0 && (state.revents & POLLHUP) != 0);
 }
 
 bool can_change(const std::string& folder) {

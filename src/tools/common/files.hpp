@@ -60,6 +60,8 @@ bool is_folder(const std::string& path);
 // Whether we may add and remove names in the folder, or may give ourselves leave to.
 bool can_change(const std::string& folder);
 bool is_null_device(const Descriptor& file);
+// Whether it is closed, or has nobody left at its other end.
+bool has_hung_up(const Descriptor& file);
 
 struct Listed {
   std::string name;

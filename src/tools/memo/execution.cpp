@@ -36,11 +36,6 @@ void write_while_wanted(const os::Descriptor& stream, std::string_view text) {
   }
 }
 
-bool has_hung_up(const os::Descriptor& file) {
-  pollfd state{file.number(), 0, 0};
-  return !file || (::poll(&state, 1, 0) > 0 && (state.revents & POLLHUP) != 0);
-}
-
 class Relay {
  public:
   Relay(StandardInput& input, LogRecorder& log) : input_(input), log_(&log) {}
@@ -51,7 +46,7 @@ class Relay {
   }
   [[nodiscard]] bool has_writer() {
     return !std::ranges::all_of(kStreams,
-                                [&](Stream s) { return has_hung_up(pipes_[s].read_end); });
+                                [&](Stream s) { return os::has_hung_up(pipes_[s].read_end); });
   }
   void close_own_ends() {
     for (const Stream stream : kStreams) pipes_[stream].write_end.close();
@@ -127,7 +122,7 @@ Outcome execute(const Job& job, StandardInput& input, AccessLog& accesses, LogRe
   const Clock::time_point deadline = Clock::now() + kTimeToEnd;
   bool left_running = false;
   for (bool gone = false; !left_running && (!gone || relay.is_open());) {
-    gone = has_hung_up(tracer.listener());
+    gone = os::has_hung_up(tracer.listener());
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count();
     left_running = left <= 0 && (!gone || relay.has_writer());
     relay.pass({gone ? -1 : tracer.listener().number(), 0, 0},

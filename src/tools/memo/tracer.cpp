@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <linux/audit.h>
 #include <poll.h>
+#include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
@@ -27,6 +28,8 @@
 namespace canon::memo {
 namespace {
 
+constexpr int kStopSignal = SIGURG;         // which does nothing by default
+constexpr std::size_t kMostAnswerers = 8;   // they take turns at the handler
 constexpr std::size_t kMostInherited = 64;  // a filter is limited in length
 
 // What the launcher sends, along with the listener if it has one.
@@ -124,7 +127,7 @@ int launch(char** words) {
 }
 
 Tracer::Tracer(os::Launch command, Handler handler)
-    : stop_answering_(os::Pipe::open("the tracer")), stop_watching_(os::Pipe::open("the tracer")) {
+    : handler_(std::move(handler)), stop_watching_(os::Pipe::open("the tracer")) {
   int ends[2];
   os::must("the tracer", [&] { return ::socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends); });
   const os::Descriptor line(ends[0], "the tracer");
@@ -148,8 +151,6 @@ Tracer::Tracer(os::Launch command, Handler handler)
   int listener = -1;
   std::memcpy(&listener, CMSG_DATA(rights), sizeof listener);
   listener_ = os::Descriptor(listener, "the tracer");
-  // From Linux 6.6 this hands the caller's core straight to us and back, in a third of the time.
-  ::ioctl(listener, SECCOMP_IOW(4, std::uint64_t), 1);
 
   sigset_t child_signal;
   sigemptyset(&child_signal);
@@ -169,32 +170,57 @@ Tracer::Tracer(os::Launch command, Handler handler)
     watch_signals();
   });
   if (const int number = outcome.get()) failure_ = std::format("ptrace: {}", std::strerror(number));
-  answerer_ = std::thread([this, handler = std::move(handler)] {
-    answer_calls(handler, stop_answering_.read_end.number());
-  });
-}
-
-void Tracer::answer_calls(const Handler& handler, int stop) {
-  pollfd watched[] = {{listener_.number(), POLLIN, 0}, {stop, POLLIN, 0}};
-  while (os::retry([&] { return ::poll(watched, 2, os::kForever); }) > 0 &&
-         (watched[0].revents & POLLHUP) == 0 && watched[1].revents == 0) {
-    seccomp_notif call{};
-    if (::ioctl(listener_.number(), SECCOMP_IOCTL_NOTIF_RECV, &call) != 0) continue;
-    const Reply reply = handler(call);
-    if (reply == Reply::make_way_for_debugger) stop_watching_signals();
-    {
-      const std::lock_guard lock(mutex_);
-      waiting_.erase(static_cast<pid_t>(call.pid));
-      if (reply == Reply::proceed_and_wait) waiting_.insert(static_cast<pid_t>(call.pid));
-    }
-    seccomp_notif_resp response{call.id, 0, 0, SECCOMP_USER_NOTIF_FLAG_CONTINUE};
-    if (reply == Reply::unsupported) response = {call.id, 0, -ENOSYS, 0};
-    ::ioctl(listener_.number(), SECCOMP_IOCTL_NOTIF_SEND, &response);
+  const struct sigaction interrupt{{[](int) {}}, {}, 0, nullptr};
+  ::sigaction(kStopSignal, &interrupt, nullptr);
+  // One for each core. The kernel's own hand-over, SYNC_WAKE_UP, gathers a parallel build on one.
+  cpu_set_t cores;
+  os::must("the tracer", [&] { return ::sched_getaffinity(0, sizeof cores, &cores); });
+  for (int core = 0; core < CPU_SETSIZE && answerers_.size() < kMostAnswerers; ++core) {
+    if (!CPU_ISSET(core, &cores)) continue;
+    answerers_.emplace_back([this, core] { answer_until_stopped(core); });
+    ++answering_;
   }
 }
 
+// It waits in the ioctl, where a call wakes one thread; poll would wake them all.
+void Tracer::answer_until_stopped(int core) {
+  cpu_set_t own{};
+  CPU_SET(core, &own);
+  ::sched_setaffinity(0, sizeof own, &own);
+  sigset_t stop;
+  sigemptyset(&stop);
+  sigaddset(&stop, kStopSignal);
+  ::pthread_sigmask(SIG_UNBLOCK, &stop, nullptr);
+  while (!is_stopping_ && (answer_call() || !os::has_hung_up(listener_))) {
+  }
+  --answering_;
+}
+
+bool Tracer::answer_call() {
+  seccomp_notif call{};
+  if (::ioctl(listener_.number(), SECCOMP_IOCTL_NOTIF_RECV, &call) != 0) return false;
+  std::unique_lock handling(handling_);
+  const Reply reply = handler_(call);
+  if (reply == Reply::make_way_for_debugger) stop_watching_signals();
+  {
+    const std::lock_guard lock(mutex_);
+    waiting_.erase(static_cast<pid_t>(call.pid));
+    if (reply == Reply::proceed_and_wait) waiting_.insert(static_cast<pid_t>(call.pid));
+  }
+  handling.unlock();
+  seccomp_notif_resp response{call.id, 0, 0, SECCOMP_USER_NOTIF_FLAG_CONTINUE};
+  if (reply == Reply::unsupported) response = {call.id, 0, -ENOSYS, 0};
+  os::retry([&] { return ::ioctl(listener_.number(), SECCOMP_IOCTL_NOTIF_SEND, &response); });
+  return true;
+}
+
 void Tracer::let_calls_pass() {
-  if (listener_) answer_calls([](const seccomp_notif&) { return Reply::proceed; }, -1);
+  handler_ = [](const seccomp_notif&) { return Reply::proceed; };
+  pollfd watched{listener_.number(), POLLIN, 0};
+  while (listener_ && os::retry([&] { return ::poll(&watched, 1, os::kForever); }) > 0 &&
+         (watched.revents & POLLHUP) == 0) {
+    answer_call();
+  }
 }
 
 void Tracer::watch_signals() {
@@ -257,8 +283,13 @@ void Tracer::stop_watching_signals() noexcept {
 }
 
 void Tracer::stop() noexcept {
-  stop_answering_.write_end = {};
-  if (answerer_.joinable()) answerer_.join();
+  is_stopping_ = true;
+  // A signal may come just before the wait that it was to end.
+  while (answering_ > 0) {
+    for (std::thread& thread : answerers_) ::pthread_kill(thread.native_handle(), kStopSignal);
+    std::this_thread::sleep_for(std::chrono::microseconds(50));
+  }
+  for (std::thread& thread : std::exchange(answerers_, {})) thread.join();
   stop_watching_signals();
 }
 

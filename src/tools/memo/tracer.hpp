@@ -7,6 +7,7 @@
 
 #include <sys/types.h>
 
+#include <atomic>
 #include <functional>
 #include <mutex>
 #include <optional>
@@ -43,7 +44,8 @@ class Tracer {
   };
   using Handler = std::function<Reply(const seccomp_notif&)>;
 
-  // Starts the command, traced if that is possible. The handler runs on a thread of its own.
+  // Starts the command, traced if that is possible. The handler runs on other threads, one at a
+  // time.
   Tracer(os::Launch command, Handler handler);
   ~Tracer() { stop(); }
 
@@ -59,7 +61,8 @@ class Tracer {
   void let_calls_pass();
 
  private:
-  void answer_calls(const Handler& handler, int stop);
+  void answer_until_stopped(int core);
+  bool answer_call();
   void watch_signals();
   void restart_interrupted_call(pid_t thread);
   void stop_watching_signals() noexcept;
@@ -68,13 +71,16 @@ class Tracer {
   std::optional<std::string> failure_;
   os::Descriptor listener_;
   os::Descriptor child_signals_;
-  os::Pipe stop_answering_;
+  Handler handler_;
+  std::mutex handling_;
+  std::atomic<bool> is_stopping_ = false;
+  std::atomic<int> answering_ = 0;
   os::Pipe stop_watching_;
   std::mutex mutex_;
   std::set<pid_t> waiting_;  // threads whose last call may block
   pid_t watcher_id_ = 0;
   std::thread watcher_;
-  std::thread answerer_;
+  std::vector<std::thread> answerers_;
 };
 
 }  // namespace canon::memo
