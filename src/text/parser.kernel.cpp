@@ -75,7 +75,7 @@ CANON_INLINE void copy_64(std::uint8_t* out, const std::uint8_t* from) {
 // What the parser keeps in memory, so that the rest fits in registers.
 struct ParseState {
   CANON_INLINE ParseState(Bytes text, const ParseRules& given)
-      : window(text),
+      : window(text, given.surroundings.inside),
         rules(given),
         limits(given.numbers),
         dropping_depth(given.dropped_keys.empty() ? 0 : 1) {}
@@ -428,7 +428,7 @@ Parsed parse(Bytes text, const ParseRules& rules, KeyPredictor& predictor, Pendi
   ParseState state(text, rules);
   for (;;) {
     state.window.move_to(as_chars(text).starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
-    Position position{0, Emitter(pending, buffer, room)};
+    Position position{0, Emitter(pending, buffer, room, rules.surroundings.depth)};
     if (run_to_the_end(state, predictor, position) == Stage::finished) {
       position.emitter.finish();
       return {{}, state.has_deferred_refusals};

@@ -22,7 +22,9 @@ class Window {
   // How many marks a lookup gives at least. After its last, all bits are zero.
   static constexpr std::size_t kMarks = 56;
 
-  CANON_INLINE explicit Window(Bytes text) : text_(text) {}
+  // Unless `inside` is null, the text starts and ends with a comma or a bracket, which the copy has
+  // as the brackets of that kind.
+  CANON_INLINE Window(Bytes text, Kind inside) : text_(text), inside_(inside) {}
 
   // Places count from the start of the window, and offsets from the start of the text.
   [[nodiscard]] CANON_INLINE std::size_t offset(std::size_t place) const { return start_ + place; }
@@ -64,6 +66,10 @@ class Window {
     for (; place + Wide::kSize <= size; place += Wide::kSize) add(place, Wide::load(from + place));
     add(place, Wide::load_first(from + place, size - place, end()));
     for (std::size_t i = Wide::kSize; i <= kZeros; i += Wide::kSize) add(place + i, Wide{});
+    if (inside_ != Kind::null && size > 0) [[unlikely]] {
+      if (start_ == 0) copy_[kBehind] = inside_ == Kind::map ? '{' : '[';
+      if (from + size == end()) copy_[kBehind + size - 1] = inside_ == Kind::map ? '}' : ']';
+    }
     return 0;
   }
 
@@ -82,6 +88,7 @@ class Window {
   }
 
   Bytes text_;
+  Kind inside_;
   std::size_t start_ = 0;
   std::array<std::uint8_t, kRoom / 8> string_stops_;
   std::array<std::uint8_t, kRoom / 8> non_digits_;

@@ -9,7 +9,7 @@
 
 #include "value/piece_plan.hpp"
 #include "value/sha256.hpp"
-#include "value/view_access.hpp"
+#include "value/workspace.hpp"
 
 namespace canon::inline CANON_ABI {
 namespace detail {
@@ -21,79 +21,88 @@ namespace {
 // Only one at a time can hash, and a few keep that one busy.
 constexpr std::size_t kMostThreads = 4;
 
-// Parses a piece in brackets that put it at its true depth, and gives errors their true offsets.
+// Parses a piece as a container at its true depth, and gives errors their true offsets.
 class PieceParser {
  public:
-  struct Parsed {
-    Lookup document;
-    Bytes children{};
-  };
+  PieceParser(const TextSource& text, const Options& options, const TextPiece& piece,
+              PieceMemory& memory)
+      : text_(text), options_(options), piece_(piece), memory_(memory) {}
 
-  PieceParser(const TextSource& text, const Options& options, PieceMemory& memory)
-      : text_(text), options_(options), context_(memory.context), buffer_(memory.text) {}
-
-  Parsed parse(const TextPiece& piece) {
-    if (piece.ranges.empty()) return {Error{}};
-    if (const std::optional<Error> early = early_fault(piece)) return {*early};
-    Lookup document = context_.from_text(gather(piece, piece.ranges), options_);
-    if (!document) return {in_text(document.error(), piece)};
-    const std::uint8_t* children = begin_of(*document);
-    Item header{Kind::null, 1, children};
-    for (std::size_t i = 0; i < piece.depth; ++i) header = read_item(header.next);
+  Error parse() {
+    if (piece_.ranges.empty()) return {};
+    if (const std::optional<Error> early = early_fault()) return *early;
+    const TextRange first = piece_.ranges.front();
+    if (!has_brackets()) return parse(text_.view(first, memory_.text));
+    const bool is_in_place =
+        text_.is_in_memory() && piece_.ranges.size() == 1 && first.end < text_.size();
+    const Error error =
+        is_in_place
+            ? parse(text_.view({first.begin - 1, first.end + 1}, memory_.text), piece_.inside)
+            : parse(gather(piece_.ranges));
     // As where there is nothing between two commas.
-    if (header.size() != piece.count) {
-      return {Error{Status::text_syntax, static_cast<std::size_t>(piece.ranges.back().end)}};
-    }
-    const Bytes bytes(header.next, end_of(*document));
-    return {std::move(document), bytes};
+    if (error.status == Status::ok && memory_.work->pending().is_empty_container())
+      return {Status::text_syntax, static_cast<std::size_t>(first.end)};
+    return error;
+  }
+
+  // After it has been parsed with no fault.
+  void hash(Sha256& sha) const {
+    sha.add(as_bytes(piece_.prefix));
+    if (piece_.ranges.empty()) return;
+    std::size_t header = has_brackets() ? 1 + varint_size(piece_.count) : 0;
+    memory_.work->pending().read([&](Bytes part) {
+      const std::size_t skipped = std::min(header, part.size());
+      header -= skipped;
+      sha.add(part.subspan(skipped));
+    });
   }
 
  private:
-  std::string_view gather(const TextPiece& piece, std::span<const TextRange> ranges,
-                          bool closes = true) {
-    std::uint64_t size = 2 * piece.depth;
+  [[nodiscard]] bool has_brackets() const { return piece_.inside != Kind::null; }
+
+  Error parse(std::string_view part, Kind inside = Kind::null) {
+    const Surroundings surroundings{has_brackets() ? piece_.depth - 1 : 0, inside};
+    const Error error = memory_.work->parse(part, options_, false, surroundings);
+    if (!is_text(error.status)) return error;
+    std::uint64_t offset = error.offset - (has_brackets() ? 1 : 0);
+    const TextRange* range = piece_.ranges.data();
+    for (; range != &piece_.ranges.back() && offset > range->size(); ++range)
+      offset -= range->size() + 1;
+    return {error.status, static_cast<std::size_t>(range->begin + std::min(offset, range->size()))};
+  }
+
+  std::string_view gather(std::span<const TextRange> ranges, bool closes = true) {
+    std::uint64_t size = 1;
     for (const TextRange& range : ranges) size += range.size() + 1;
-    char* const start = buffer_.reserve(static_cast<std::size_t>(size));
-    char* out = std::fill_n(start, piece.depth, '[');
-    if (piece.inside == Kind::map) out[-1] = '{';
+    char* const start = memory_.text.reserve(static_cast<std::size_t>(size));
+    char* out = start;
+    if (has_brackets()) *out++ = piece_.inside == Kind::map ? '{' : '[';
     for (const TextRange& range : ranges) {
       out = text_.copy(range, out);
       *out++ = ',';
     }
     --out;
-    if (closes && ranges.back().end < text_.size()) {
-      *out++ = piece.inside == Kind::map ? '}' : ']';
-      out = std::fill_n(out, piece.depth - 1, ']');
-    }
+    if (closes && ranges.back().end < text_.size()) *out++ = piece_.inside == Kind::map ? '}' : ']';
     return {start, out};
-  }
-
-  static Error in_text(Error error, const TextPiece& piece) {
-    if (!is_text(error.status)) return error;
-    std::uint64_t offset = error.offset - piece.depth;
-    const TextRange* range = piece.ranges.data();
-    for (; range != &piece.ranges.back() && offset > range->size(); ++range)
-      offset -= range->size() + 1;
-    return {error.status, static_cast<std::size_t>(range->begin + std::min(offset, range->size()))};
   }
 
   // After a lost quote or bracket, all the rest of a file may seem to be one piece. So a long one
   // is first tried in part, up to a comma, which can cut no token but a string.
-  std::optional<Error> early_fault(const TextPiece& piece) {
-    const TextRange range = piece.ranges.front();
+  std::optional<Error> early_fault() {
+    const TextRange range = piece_.ranges.front();
     for (std::uint64_t size = 32 * least_piece_size;
          !text_.is_in_memory() && size <= range.size() / 4; size *= 4) {
-      const std::string_view part = gather(piece, std::array{range.first(size)}, false);
-      const Error error = context_.from_text(part.substr(0, part.rfind(',') + 1), options_).error();
-      if (error.status != Status::text_unexpected_end) return in_text(error, piece);
+      const std::string_view part = gather(std::array{range.first(size)}, false);
+      const Error error = parse(part.substr(0, part.rfind(',') + 1));
+      if (error.status != Status::text_unexpected_end) return error;
     }
     return std::nullopt;
   }
 
   const TextSource& text_;
   const Options& options_;
-  Context& context_;
-  Scratch<char>& buffer_;
+  const TextPiece& piece_;
+  PieceMemory& memory_;
 };
 
 // Each thread hashes the next piece if that is ready and no other is hashing, and else parses one.
@@ -106,17 +115,17 @@ class Pipeline {
         pieces_(plan.pieces),
         memory_(memory),
         fault_(plan.fault),
-        parsed_(memory.size()) {}
+        is_parsed_(memory.size()) {}
 
   void work() noexcept {
     std::unique_lock lock(mutex_);
     try {
       while (!thrown_) {
-        if (!is_hashing_ && slot(hashed_)) {
+        if (!is_hashing_ && is_parsed_[slot(hashed_)]) {
           hash_next(lock);
         } else if (taken_ == pieces_.size()) {
           break;
-        } else if (taken_ - hashed_ < parsed_.size()) {
+        } else if (taken_ - hashed_ < memory_.size()) {
           parse_next(lock);
         } else {
           progress_.wait(lock);
@@ -137,8 +146,9 @@ class Pipeline {
   }
 
  private:
-  std::optional<PieceParser::Parsed>& slot(std::size_t piece) {
-    return parsed_[piece % parsed_.size()];
+  [[nodiscard]] std::size_t slot(std::size_t piece) const { return piece % memory_.size(); }
+  [[nodiscard]] PieceParser parser_of(std::size_t piece) const {
+    return {text_, options_, pieces_[piece], memory_[slot(piece)]};
   }
 
   void parse_next(std::unique_lock<std::mutex>& lock) {
@@ -147,26 +157,24 @@ class Pipeline {
     const bool matters =
         !fault_ || (!piece.ranges.empty() && piece.ranges.front().begin <= fault_->offset);
     lock.unlock();
-    PieceParser parser(text_, options_, memory_[index % memory_.size()]);
-    PieceParser::Parsed parsed = matters ? parser.parse(piece) : PieceParser::Parsed{Error{}};
+    const Error error = matters ? parser_of(index).parse() : Error{};
     lock.lock();
-    const Error error = parsed.document.error();
     if (error.status != Status::ok && (!fault_ || error.offset < fault_->offset ||
                                        (error.offset == fault_->offset && fault_is_the_plans_))) {
       fault_ = error;
       fault_is_the_plans_ = false;
     }
-    slot(index) = std::move(parsed);
+    is_parsed_[slot(index)] = true;
   }
 
   void hash_next(std::unique_lock<std::mutex>& lock) {
     is_hashing_ = true;
-    const Bytes children = slot(hashed_)->children;
-    const Bytes prefix = as_bytes(pieces_[hashed_].prefix);
+    const PieceParser parser = parser_of(hashed_);
+    const bool matters = !fault_;
     lock.unlock();
-    sha_.add(prefix).add(children);
+    if (matters) parser.hash(sha_);
     lock.lock();
-    slot(hashed_++).reset();
+    is_parsed_[slot(hashed_++)] = false;
     is_hashing_ = false;
     progress_.notify_all();
   }
@@ -182,7 +190,7 @@ class Pipeline {
   std::optional<Error> fault_;
   bool fault_is_the_plans_ = true;
   std::exception_ptr thrown_;
-  std::vector<std::optional<PieceParser::Parsed>> parsed_;
+  std::vector<bool> is_parsed_;  // for each slot
   std::size_t taken_ = 0;
   std::size_t hashed_ = 0;
   bool is_hashing_ = false;
@@ -198,12 +206,9 @@ Result<Digest> hash_in_pieces(const TextSource& text, const Options& options,
   const Options one_thread{.floats = options.floats, .strict_json = options.strict_json};
   const std::size_t threads =
       std::clamp<std::size_t>(options.threads, 1, std::min(kMostThreads, plan.pieces.size()));
-  memory.resize(2 * threads);
-  if (plan.pieces.size() == 1 && text.is_in_memory()) {
-    return memory[0].context.hash_text(text.view({0, text.size()}, memory[0].text), one_thread);
-  }
+  memory.resize(std::max(memory.size(), 2 * threads));
 
-  Pipeline pipeline(text, one_thread, plan, memory);
+  Pipeline pipeline(text, one_thread, plan, std::span(memory).first(2 * threads));
   const auto work = [&pipeline] { pipeline.work(); };
   {
     std::vector<std::jthread> helpers;

@@ -26,11 +26,7 @@ inline bool is_worth_threads(std::string_view text, const Options& options) {
          text.size() >= 8 * least_piece_size.load(std::memory_order_relaxed);
 }
 
-// What one piece is parsed in.
-struct PieceMemory {
-  Scratch<char> text;
-  Context context;
-};
+struct PieceMemory;
 
 // Throws std::bad_alloc, and what reading the text throws.
 Result<Digest> hash_in_pieces(const TextSource& text, const Options& options,

@@ -227,9 +227,14 @@ class Planner {
     std::uint64_t group_size = 0;
     const auto add_group = [&] {
       std::ranges::sort(group, {}, &TextRange::begin);
-      const std::size_t count = group.size();
-      if (count > 0)
-        pieces.push_back({{}, std::exchange(group, {}), Kind::map, count, content.depth});
+      std::vector<TextRange> joined;
+      for (const TextRange& range : group) {
+        if (joined.empty() || joined.back().end + 1 != range.begin) joined.push_back(range);
+        joined.back().end = range.end;
+      }
+      if (!group.empty())
+        pieces.push_back({{}, std::move(joined), Kind::map, group.size(), content.depth});
+      group.clear();
       group_size = 0;
     };
     for (const MapEntry& entry : sorted) {

@@ -36,8 +36,10 @@ Lease Workspace::lend(const void* result) {
   return share(*lent_);
 }
 
-Error Workspace::parse(std::string_view text, const Options& options, bool raw_controls) {
+Error Workspace::parse(std::string_view text, const Options& options, bool raw_controls,
+                       Surroundings surroundings) {
   ParseRules rules{number_rules(options), options.strict_json, raw_controls};
+  rules.surroundings = surroundings;
   if (!options.without.empty()) {
     const Error refusal = PathAutomaton::refusal_to_remove(options.without);
     if (refusal.status != Status::ok) return refusal;

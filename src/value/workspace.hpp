@@ -8,10 +8,11 @@
 #include "text/printer.hpp"
 #include "value/hash_queue.hpp"
 #include "value/path_follower.hpp"
-#include "value/piece_hash.hpp"
 #include "value/shared_buffer.hpp"
 
 namespace canon::inline CANON_ABI::detail {
+
+struct PieceMemory;
 
 // The steps throw std::bad_alloc. What one gives lies in a buffer that a later job may write over,
 // unless it is lent.
@@ -28,10 +29,12 @@ class Workspace {
     }
   }
 
-  // Reads text less what the options leave out. The two after it then give the value.
-  Error parse(std::string_view text, const Options& options, bool raw_controls = false);
+  // Reads text less what the options leave out. The three after it then give the value.
+  Error parse(std::string_view text, const Options& options, bool raw_controls = false,
+              Surroundings surroundings = {});
   Bytes document();
   Digest document_hash();
+  PendingOutput& pending() { return pending_; }  // only if nothing is left out
 
   // Checks bytes, and gives them less what the options leave out. They may be the same bytes.
   Result<Bytes> read(Bytes bytes, Input input, const Options& options);
@@ -78,6 +81,12 @@ class Workspace {
   std::unique_ptr<JcsOrder> jcs_order_;
   PendingOutput pending_;
   KeyPredictor predictor_;
+};
+
+// What one piece of a large text is parsed in.
+struct PieceMemory {
+  Scratch<char> text;
+  std::unique_ptr<Workspace> work = std::make_unique_for_overwrite<Workspace>();
 };
 
 }  // namespace canon::inline CANON_ABI::detail

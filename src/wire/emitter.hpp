@@ -17,6 +17,9 @@ class PendingOutput : EmitterStacks {
     return order_.rearrangements.empty() ? bytes() : put_together(spare);
   }
 
+  // For a document that is an array or a map.
+  [[nodiscard]] bool is_empty_container() const { return bytes().size() == 2; }
+
   // Calls `sink(piece)` for the pieces of the document in order.
   template <class Sink>
   void read(Sink sink) {
@@ -46,8 +49,10 @@ class PendingOutput : EmitterStacks {
 // Small enough to live in registers; all else is in the PendingOutput.
 class Emitter : public EmitterCore {
  public:
-  // Starts a document in `buffer`, with room for `room` bytes.
-  CANON_INLINE Emitter(PendingOutput& pending, ByteScratch& buffer, std::size_t room) {
+  // Starts a document in `buffer`, with room for `room` bytes. `outer_levels` count towards its
+  // depth.
+  CANON_INLINE Emitter(PendingOutput& pending, ByteScratch& buffer, std::size_t room,
+                       std::size_t outer_levels = 0) {
     out = buffer.reserve(PendingOutput::kHeadroom + room + kSlack) + PendingOutput::kHeadroom;
     limit_ = buffer.end() - kSlack;
     stacks_ = &pending;
@@ -56,7 +61,7 @@ class Emitter : public EmitterCore {
     pending.buffer_ = &buffer;
     pending.begin = out;
     pending.last_member = pending.members_.end() - 1;
-    pending.last_frame = &pending.frames.back();
+    pending.last_frame = &pending.frames.back() - outer_levels;
     pending.order_.rearrangements.clear();
     top_->kind = Kind::null;
   }
