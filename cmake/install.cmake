@@ -10,7 +10,7 @@ install(FILES LICENSE NOTICE TYPE DOC)
 # -lbxm_canon. The static one is a linker script, so that a C program needs no further flags.
 file(MAKE_DIRECTORY ${generated})
 file(CREATE_LINK libcanon.so ${generated}/libbxm_canon.so SYMBOLIC)
-file(CONFIGURE OUTPUT ${generated}/libbxm_canon.a CONTENT "INPUT(libcanon.a -lcrypto -lstdc++)\n")
+file(CONFIGURE OUTPUT ${generated}/libbxm_canon.a CONTENT "INPUT(libcanon.a -lcrypto -lstdc++ -lm)\n")
 install(FILES ${generated}/libbxm_canon.so ${generated}/libbxm_canon.a TYPE LIB)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/canon)
