@@ -21,10 +21,14 @@ class Request {
     if (given->without != nullptr) options.without = given->without->paths;
   }
 
-  Request(uint32_t flags, uint32_t allowed, uint32_t implied = 0) : flags_(flags | implied) {
-    is_valid = (flags & ~allowed) == 0 && std::popcount(flags_ & kFormFlags) <= 1 &&
+  CANON_INLINE Request(uint32_t flags, uint32_t allowed, uint32_t implied = 0)
+      : flags_((flags & allowed) | implied) {
+    const uint32_t form = flags_ & kFormFlags;
+    is_valid = (flags & ~allowed) == 0 && (form & (form - 1)) == 0 &&
                (!has(CANON_ROUND_INTS) || has(CANON_JCS)) &&
                !(has(CANON_PRETTY) && has(CANON_TO_BYTES));
+    if ((flags | form) == 0) [[likely]]
+      return;
     if (has(CANON_JCS)) options.form = Form::jcs;
     if (has(CANON_MATRIX)) options.form = Form::matrix;
     if (has(CANON_TUF)) options.form = Form::tuf;
@@ -43,8 +47,10 @@ class Request {
   uint32_t flags_;
 };
 
-canon_status convert(canon_context* context, const void* input, size_t size, const Request& request,
-                     canon_bytes* out, canon_error* error) {
+// Inlined, so that each caller keeps only its own way. A small record takes no longer than this
+// does.
+CANON_INLINE canon_status convert(canon_context* context, const void* input, size_t size,
+                                  const Request& request, canon_bytes* out, canon_error* error) {
   if (any_null(context, out) || is_missing(input, size) || !request.is_valid)
     return bad_argument(error);
   Context& jobs = context->context;
@@ -60,8 +66,8 @@ canon_status convert(canon_context* context, const void* input, size_t size, con
                  out, error);
 }
 
-canon_status digest_of(canon_context* context, const void* input, size_t size,
-                       const Request& request, uint8_t* digest, canon_error* error) {
+CANON_INLINE canon_status digest_of(canon_context* context, const void* input, size_t size,
+                                    const Request& request, uint8_t* digest, canon_error* error) {
   if (any_null(context, digest) || is_missing(input, size) || !request.is_valid)
     return bad_argument(error);
   const Bytes bytes = bytes_of(input, size);

@@ -9,7 +9,7 @@ namespace canon::inline CANON_ABI::detail {
 
 // Where a part of a larger text lies.
 struct Surroundings {
-  std::size_t depth = 0;  // how many containers are open around it
+  std::uint8_t depth = 0;  // how many containers are open around it
   // Unless it is null, the part is some children of such a container, with the comma or bracket on
   // either side. It is read as a container of those alone.
   Kind inside = Kind::null;

@@ -18,7 +18,7 @@ bool are_valid(const Options& options) {
          (options.form == Form::canon || options.layout == Layout::normal);
 }
 
-Workspace& begin_job(WorkspacePointer& workspace, const void* input) {
+CANON_INLINE Workspace& begin_job(WorkspacePointer& workspace, const void* input) {
   if (!workspace) [[unlikely]]
     workspace = std::make_unique_for_overwrite<Workspace>();
   workspace->begin();
@@ -28,7 +28,8 @@ Workspace& begin_job(WorkspacePointer& workspace, const void* input) {
 
 // Runs `job(workspace)`.
 template <class Job>
-auto run(WorkspacePointer& workspace, const void* input, const Options& options, Job job) noexcept {
+CANON_INLINE auto run(WorkspacePointer& workspace, const void* input, const Options& options,
+                      const Job& job) noexcept {
   return guarded([&]() -> std::invoke_result_t<Job, Workspace&> {
     if (!are_valid(options)) return Error{Status::bad_argument};
     return job(begin_job(workspace, input));
@@ -37,8 +38,8 @@ auto run(WorkspacePointer& workspace, const void* input, const Options& options,
 
 // The same, once the text is parsed.
 template <class Job>
-auto run_on_text(WorkspacePointer& workspace, std::string_view text, const Options& options,
-                 Job job) noexcept {
+CANON_INLINE auto run_on_text(WorkspacePointer& workspace, std::string_view text,
+                              const Options& options, const Job& job) noexcept {
   return run(workspace, text.data(), options,
              [&](Workspace& work) -> std::invoke_result_t<Job, Workspace&> {
                const Error error = work.parse(text, options);
@@ -47,12 +48,12 @@ auto run_on_text(WorkspacePointer& workspace, std::string_view text, const Optio
              });
 }
 
-Lookup lend(Workspace& work, const Result<Bytes>& document) {
+CANON_INLINE Lookup lend(Workspace& work, const Result<Bytes>& document) {
   if (!document) return document.error();
   return {ViewAccess::document(*document), work.lend(document->data())};
 }
 
-Context::Text lend(Workspace& work, const Printed& text) {
+CANON_INLINE Context::Text lend(Workspace& work, const Printed& text) {
   if (!text) return text.error();
   return {text, work.lend(text->data())};
 }

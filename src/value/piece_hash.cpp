@@ -61,7 +61,8 @@ class PieceParser {
   [[nodiscard]] bool has_brackets() const { return piece_.inside != Kind::null; }
 
   Error parse(std::string_view part, Kind inside = Kind::null) {
-    const Surroundings surroundings{has_brackets() ? piece_.depth - 1 : 0, inside};
+    const Surroundings surroundings{
+        static_cast<std::uint8_t>(has_brackets() ? piece_.depth - 1 : 0), inside};
     const Error error = memory_.work->parse(part, options_, false, surroundings);
     if (!is_text(error.status)) return error;
     std::uint64_t offset = error.offset - (has_brackets() ? 1 : 0);

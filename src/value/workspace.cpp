@@ -33,7 +33,10 @@ Lease Workspace::lend(const void* result) {
     if (lent_ != nullptr && lent_->bytes.holds(static_cast<const std::uint8_t*>(result))) break;
   }
   assert(lent_ != nullptr && lent_->bytes.holds(static_cast<const std::uint8_t*>(result)));
-  return share(*lent_);
+  // The job has just written there, so nobody else has a share, and no atomic step is needed.
+  assert(lent_->shares == 1);
+  lent_->shares.store(2, std::memory_order_relaxed);
+  return Lease(lent_);
 }
 
 Error Workspace::parse(std::string_view text, const Options& options, bool raw_controls,

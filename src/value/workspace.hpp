@@ -19,11 +19,12 @@ struct PieceMemory;
 class Workspace {
  public:
   // Begins a job. Its inputs may lie in the result of the job before.
-  void begin() {
-    pinned_ = {};
+  CANON_INLINE void begin() {
+    if (pinned_.get() != nullptr) [[unlikely]]
+      pinned_ = {};
     if (is_sole(selected_)) selected_.get()->viewed = {};
   }
-  void protect(const void* input) {
+  CANON_INLINE void protect(const void* input) {
     if (lent_ != nullptr && lent_->bytes.holds(static_cast<const std::uint8_t*>(input))) {
       pinned_ = share(*lent_);
     }
@@ -57,7 +58,7 @@ class Workspace {
   std::vector<PieceMemory>& piece_memory() { return piece_memory_; }
 
  private:
-  ByteScratch& writable(Lease& slot) {
+  CANON_INLINE ByteScratch& writable(Lease& slot) {
     if (!is_sole(slot)) [[unlikely]]
       replace(slot);
     return slot.get()->bytes;

@@ -1,6 +1,7 @@
 // Statuses as the inside of the library passes them around.
 #pragma once
 
+#include <canon/detail/word.hpp>
 #include <canon/result.hpp>
 #include <canon/types.hpp>
 #include <new>
@@ -24,7 +25,7 @@ struct Stop {
 
 // Runs a job that returns a Result, and makes running out of memory one of its errors.
 template <class Job>
-std::invoke_result_t<Job> guarded(Job job) noexcept {
+CANON_INLINE std::invoke_result_t<Job> guarded(const Job& job) noexcept {
   try {
     return job();
   } catch (const std::bad_alloc&) {
