@@ -32,8 +32,8 @@ Ratios beside orjson {orjson_version} on CPython {platform.python_version()}: ge
 medians of {ROUNDS} alternating rounds.
 The other side is `orjson.loads` for text, `orjson.dumps` with sorted keys, and `hashlib.sha256`, as
 the job needs. It does not sort a dataclass's fields, and reuses the UTF-8 that it leaves in
-strings.
-Records are the items inside each file, and take a call each but in `hash_lines` and `records`."""
+strings. Records are the items inside each file, and take a call each but in `hash_lines` and
+`records`."""
 
 # A function, and the arguments to call it with in turn. Each side pays for a lambda.
 Job = tuple[Callable[[Any], object], Sequence[object]]
