@@ -155,6 +155,8 @@ void has_the_bytes_of_its_map(const Node& value) {
   Struct mirror;
   const Buffer bytes = bytes_of(reflect(value, mirror));
   RC_ASSERT(*encode(mirror) == bytes);
+  Writer fresh;  // whose buffer has yet to grow
+  RC_ASSERT(std::ranges::equal(fresh.value(mirror).finish()->bytes(), bytes));
   RC_ASSERT(*encode(*decode<Struct>(bytes)) == bytes);
 }
 
