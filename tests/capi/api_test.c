@@ -35,8 +35,8 @@ static int spells(canon_bytes bytes, const char* text) {
 
 /* The view borrows from the context. */
 static canon_view parsed(const char* text) {
-  canon_bytes bytes = {0};
-  canon_view root = {0};
+  canon_bytes bytes = {};
+  canon_view root = {};
   OK(canon_from_text(context, text, strlen(text), 0, &bytes, nullptr));
   OK(canon_view_of(bytes.data, bytes.size, &root, nullptr));
   return root;
@@ -45,8 +45,8 @@ static canon_view parsed(const char* text) {
 static void two_spellings_give_one_encoding_and_one_hash(void) {
   const char* const texts[] = {"{\"b\":1,\"a\":2}", "{ \"\\u0061\": 2,\r\n  \"b\": 1 }\n"};
   for (int i = 0; i < 2; ++i) {
-    canon_bytes bytes = {0};
-    uint8_t digest[32] = {0};
+    canon_bytes bytes = {};
+    uint8_t digest[32] = {};
     char hex[65];
     OK(canon_from_text(context, texts[i], strlen(texts[i]), 0, &bytes, nullptr));
     EXPECT(holds(bytes, SIZED("\10\2\1a\3\4\1b\3\2")));
@@ -57,7 +57,7 @@ static void two_spellings_give_one_encoding_and_one_hash(void) {
 }
 
 static void an_overlong_varint_is_refused_with_its_code(void) {
-  canon_error error = {0};
+  canon_error error = {};
   EXPECT(canon_check(SIZED("\3\x80\0"), &error) == CANON_OVERLONG_VARINT);
   EXPECT(error.status == CANON_OVERLONG_VARINT && error.offset == 1);
   EXPECT(strcmp(canon_status_name(error.status), "overlong-varint") == 0);
@@ -86,12 +86,12 @@ static void statuses_keep_their_numbers(void) {
 }
 
 static void outputs_are_written_on_success_and_errors_on_failure(void) {
-  const uint8_t untouched[32] = {0};
-  uint8_t digest[32] = {0};
+  const uint8_t untouched[32] = {};
+  uint8_t digest[32] = {};
   canon_bytes out = {nullptr, 99};
   canon_error error = {77, 88};
   OK(canon_check(SIZED("\0"), &error));
-  OK(canon_format(context, SIZED("1"), 0, &(canon_bytes){0}, &error));
+  OK(canon_format(context, SIZED("1"), 0, &(canon_bytes){}, &error));
   EXPECT(error.status == 77 && error.offset == 88);
   EXPECT(canon_from_text(context, SIZED("[-0.0]"), 0, &out, nullptr) == CANON_TEXT_NEGATIVE_ZERO);
   EXPECT(canon_hash_text(context, SIZED("[2e308]"), 0, digest, nullptr) == CANON_TEXT_INFINITY);
@@ -102,15 +102,15 @@ static void outputs_are_written_on_success_and_errors_on_failure(void) {
 static void null_with_no_size_is_an_empty_input(void) {
   canon_bytes out;
   canon_view view;
-  canon_explanation why = {0};
-  canon_error error = {0};
+  canon_explanation why = {};
+  canon_error error = {};
   char hex[1] = {'x'};
   EXPECT(canon_check(nullptr, 0, nullptr) == CANON_UNEXPECTED_END);
   EXPECT(canon_view_front(nullptr, 0, &view, nullptr) == CANON_UNEXPECTED_END);
   EXPECT(canon_to_text(context, nullptr, 0, CANON_PRETTY, &out, nullptr) == CANON_UNEXPECTED_END);
   EXPECT(canon_from_text(context, nullptr, 0, 0, &out, &error) == CANON_TEXT_UNEXPECTED_END);
   EXPECT(canon_explain(context, error, nullptr, 0, &why) == CANON_OK && strstr(why.cause, "empty"));
-  EXPECT(canon_next_line(&(canon_bytes){0}, &out) == CANON_NOT_FOUND);
+  EXPECT(canon_next_line(&(canon_bytes){}, &out) == CANON_NOT_FOUND);
   EXPECT(canon_hex(nullptr, 0, hex) == CANON_OK && hex[0] == '\0');
   view = parsed("{\"\":1}");
   OK(canon_view_key(&view, nullptr, 0, &view));
@@ -152,10 +152,10 @@ static int stop_at_a_key(void* tokens, const canon_token* token) {
 
 static void a_missing_pointer_is_a_bad_argument(void) {
   const canon_view view = parsed("[1]");
-  const canon_view zeros = {0};
+  const canon_view zeros = {};
   const char* const no_path[] = {nullptr};
-  canon_error error = {0};
-  canon_bytes out = {0};
+  canon_error error = {};
+  canon_bytes out = {};
   canon_view found;
   canon_iterator iterator;
   canon_explanation why;
@@ -220,9 +220,9 @@ static void a_missing_pointer_is_a_bad_argument(void) {
 
 static void an_output_may_be_the_next_input(void) {
   const char* const paths[] = {"$.sig"};
-  canon_bytes out = {0};
-  canon_error error = {0};
-  canon_explanation why = {0};
+  canon_bytes out = {};
+  canon_error error = {};
+  canon_explanation why = {};
   OK(canon_format(context, SIZED("{\"sig\":1,\"item\":{\"sig\":h\"02\"}}"), CANON_PRETTY, &out,
                   nullptr));
   OK(canon_format(context, (const char*)out.data, out.size, 0, &out, nullptr));
@@ -240,10 +240,10 @@ static void an_output_may_be_the_next_input(void) {
 static void keys_may_hold_nuls(void) {
   const canon_view map = parsed("{\"id\\u0000b\":2,\"id\":0,\"id\\u0000a\":1}");
   const char* const keys[] = {"id", "id\0a", "id\0b"};
-  canon_iterator entries = {0};
-  canon_bytes key = {0};
-  canon_view value = {0};
-  canon_view found = {0};
+  canon_iterator entries = {};
+  canon_bytes key = {};
+  canon_view value = {};
+  canon_view found = {};
   int64_t number = -1;
   OK(canon_view_iterate(&map, &entries));
   for (int i = 0; i < 3; ++i) {
@@ -259,9 +259,9 @@ static void keys_may_hold_nuls(void) {
 
 static void lookups_tell_their_failures_apart(void) {
   const canon_view root = parsed("{\"a\":[7,{\"b c\":2.5}]}");
-  canon_view found = {0};
+  canon_view found = {};
   canon_iterator iterator;
-  canon_error error = {0};
+  canon_error error = {};
   size_t count = 0;
   double number = 0;
   OK(canon_view_path(&root, "$.a[1][\"b c\"]", &found, nullptr));
@@ -281,8 +281,8 @@ static void sequences_and_lines_are_read_from_the_front(void) {
   const char sequence[] = "\7\1\2\0\3";
   const char lines[] = "\xef\xbb\xbf[1]\r\n \n2";
   canon_bytes rest = {(const uint8_t*)lines, sizeof lines - 1};
-  canon_bytes record = {0};
-  canon_view front = {0};
+  canon_bytes record = {};
+  canon_view front = {};
   EXPECT(canon_view_front(sequence, 5, &front, nullptr) == CANON_OK && front.size == 3);
   EXPECT(canon_view_front(sequence + 3, 2, &front, nullptr) == CANON_OK && front.size == 1);
   EXPECT(canon_view_front(sequence + 4, 1, &front, nullptr) == CANON_UNEXPECTED_END);
@@ -292,7 +292,7 @@ static void sequences_and_lines_are_read_from_the_front(void) {
 }
 
 static void a_visitor_can_stop(void) {
-  canon_error error = {0};
+  canon_error error = {};
   int tokens = 0;
   EXPECT(canon_visit(SIZED("\10\1\1a\0"), stop_at_a_key, &tokens, &error) == CANON_STOPPED);
   EXPECT(tokens == 2 && error.offset == 2);
@@ -302,7 +302,7 @@ static void the_writer_takes_keys_in_any_order(void) {
   const char* const orders[2][3] = {{"zone", "id", "alt"}, {"alt", "zone", "id"}};
   for (int i = 0; i < 2; ++i) {
     const canon_view ready = parsed("[true]");
-    canon_bytes bytes = {0};
+    canon_bytes bytes = {};
     uint8_t digests[2][32] = {{0}, {1}};
     canon_writer_reset(writer);
     canon_write_begin_map(writer);
@@ -388,14 +388,14 @@ static void a_matcher_follows_paths_through_another_tree(void) {
   BAD_ARGUMENT(canon_matcher_index(matcher, 0, 0, 1, nullptr));
   canon_matcher_free(matcher);
 
-  canon_error error = {0};
+  canon_error error = {};
   OK(canon_paths_compile(texts, 2, &paths, nullptr));
   EXPECT(canon_matcher_start(paths, &matcher, &error) == CANON_BAD_PATH && error.offset == 1);
   canon_paths_free(paths);
 }
 
 static void a_refusal_has_a_hint(void) {
-  canon_error error = {0};
+  canon_error error = {};
   canon_hint hint = CANON_HINT_NONE;
   uint8_t digest[32];
   EXPECT(canon_digest(context, SIZED("{}\n{}\n"), nullptr, digest, &error) == CANON_TEXT_TRAILING);
@@ -424,7 +424,7 @@ static void functions_with_options_refuse_missing_pointers(void) {
 }
 
 static void the_original_functions_keep_their_conventions(void) {
-  const uint8_t null_value[] = {0};
+  const uint8_t null_value[] = {};
   char marker = 0;
   char* message = &marker;
   uint8_t* out = nullptr;

@@ -1,4 +1,4 @@
-"""bxm_canon as an adapter for `bxm-canon conform --batch`. What it can, it passes through objects."""
+"""An adapter for `bxm-canon conform --batch`. What it can, it passes through Python objects."""
 
 import sys
 
