@@ -424,7 +424,7 @@ static void functions_with_options_refuse_missing_pointers(void) {
 }
 
 static void the_original_functions_keep_their_conventions(void) {
-  const uint8_t null_value[] = {};
+  const uint8_t null_value[] = {0};
   char marker = 0;
   char* message = &marker;
   uint8_t* out = nullptr;
