@@ -17,7 +17,8 @@ def machine() -> str:
     cpu = dict(re.findall(r"(?m)^(.*?):\s*(.*)", said_by("env", "LC_ALL=C", "lscpu")))
     # A virtual machine may give several generations of CPU one name.
     family = f" family {cpu['CPU family']}" if "CPU family" in cpu else ""
-    return (f"{cpu.get('Model name', platform.machine())}{family}, "
+    vectors = " with AVX-512" if "avx512_vbmi2" in cpu.get("Flags", "") else " without AVX-512"
+    return (f"{cpu.get('Model name', platform.machine())}{family}{vectors}, "
             f"{len(os.sched_getaffinity(0))} cores, "
             f"{platform.freedesktop_os_release()['PRETTY_NAME']}")
 
